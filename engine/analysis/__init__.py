@@ -1,0 +1,1 @@
+"""What can be learnt from a run or a problem, without changing either."""

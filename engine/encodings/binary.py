@@ -1,0 +1,142 @@
+"""The binary encoding: a chromosome is a bit string, which may stand for some numbers."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+
+from engine import limits
+from engine.dice import Dice
+from engine.encodings import bits
+from engine.errors import SettingError
+from engine.parameters import Kind, Parameter, by_kind
+from engine.population import Array
+from engine.problems.base import BitProblem, NumericProblem, Problem, Ranges
+
+if TYPE_CHECKING:
+    from engine.operators.stage import Setup
+
+
+class BitString:
+    """The genome of a problem that is about the bits themselves."""
+
+    def __init__(self, length: int) -> None:
+        self.length = length
+
+    def random(self, dice: Dice, count: int) -> Array:
+        return bits.random(dice, count, self.length)
+
+    def decode(self, genes: Array) -> Array:
+        """What the problem evaluates."""
+        return genes
+
+    def solution(self, chromosome: Array) -> Any:
+        """One chromosome in the problem's terms, as plain data."""
+        return bits.as_text(chromosome[None], self.length)[0]
+
+    def nothing(self, shape: tuple[int, ...]) -> Array:
+        """Masks that cover no gene."""
+        return np.zeros((*shape, bits.width(self.length)), np.uint64)
+
+    def tails(self, cuts: Array) -> Array:
+        return bits.tails(cuts, self.length)
+
+    def mix(self, own: Array, mate: Array, mask: Array) -> Array:
+        """A child with the mate's genes under the mask, and its own parent's elsewhere."""
+        child: Array = own ^ mate
+        child &= mask
+        child ^= own
+        return child
+
+    def diversity(self, genes: Array) -> Array:
+        """The share of loci at which two different individuals disagree, on average."""
+        size = genes.shape[-2]
+        ones = bits.ones_per_locus(genes, self.length)
+        disagreements: Array = np.einsum("...l,...l->...", ones, size - ones)
+        return disagreements / (self.length * size * (size - 1) / 2)
+
+
+class BinaryNumbers(BitString):
+    """A bit string cut into one field per variable. A field counts steps through its range."""
+
+    def __init__(self, ranges: Ranges, sizes: list[int], gray: bool) -> None:
+        super().__init__(sum(sizes))
+        self.names, self.sizes, self.gray = list(ranges), sizes, gray
+        self.fields = bits.Fields(np.array(sizes), gray)
+        self.low, self.high = np.array(list(ranges.values()), float).T.copy()
+        steps = 2.0 ** np.array(sizes) - 1
+        self.step = (self.high - self.low) / steps
+        # Rounding must not leave the last step short of the upper bound.
+        while (short := self.low + steps * self.step < self.high).any():
+            self.step[short] = np.nextafter(self.step[short], np.inf)
+
+    def decode(self, genes: Array) -> Array:
+        """Chromosomes (..., words) as values (..., variables)."""
+        values = self.fields.read(genes).astype(float)
+        values *= self.step
+        values += self.low
+        return np.minimum(values, self.high, out=values)
+
+    def solution(self, chromosome: Array) -> Any:
+        return dict(zip(self.names, self.decode(chromosome).tolist(), strict=True))
+
+
+class Binary(Kind):
+    """Each variable is a whole number in base two, which counts equal steps through its range."""
+
+    kind = "binary"
+    label = "Binary"
+
+    bits: Annotated[
+        int | dict[str, int],
+        Parameter(
+            "Bits",
+            "Bits for each variable; one more halves the step between neighbouring values.",
+            low=1,
+            high=64,
+            usual="8 to 24",
+            shape="a whole number from 1 to 64, or one for each variable",
+        ),
+    ] = 20
+    gray: Annotated[
+        bool,
+        Parameter("Gray code", "Write numbers so that neighbouring values differ in just one bit."),
+    ] = False
+
+    def genome(self, problem: Problem) -> BitString:
+        if isinstance(problem, BitProblem):
+            if self.gray or self.bits not in (self.parameters()["bits"].default, problem.bits):
+                raise SettingError(
+                    "encoding.gray" if self.gray else "encoding.bits",
+                    f"does not apply to {problem.kind}, which is its own bit string; "
+                    "leave it out, and set the length under [problem].",
+                )
+            return BitString(problem.bits)
+        assert isinstance(problem, NumericProblem)
+        ranges = problem.ranges()
+        sizes = self.bits if isinstance(self.bits, dict) else dict.fromkeys(ranges, self.bits)
+        if sizes.keys() != ranges.keys():
+            raise SettingError(
+                "encoding.bits", f"must name exactly the problem's variables: {', '.join(ranges)}."
+            )
+        if sum(sizes.values()) > limits.GENES:
+            raise SettingError(
+                "encoding.bits",
+                f"makes chromosomes of {sum(sizes.values()):,} bits, and the limit is "
+                f"{limits.GENES:,}; use fewer bits or fewer variables.",
+            )
+        return BinaryNumbers(ranges, [sizes[name] for name in ranges], self.gray)
+
+    def idle(self, setup: "Setup") -> set[str]:
+        return set() if isinstance(setup.genome, BinaryNumbers) else {"bits", "gray"}
+
+    def note(self, setup: "Setup") -> str:
+        genome = setup.genome
+        if not isinstance(genome, BinaryNumbers):
+            return ""
+        if len(set(genome.step)) == 1:
+            return f"Resolution {genome.step[0]:.3g}"
+        steps = zip(genome.names, genome.step, strict=True)
+        return "Resolution " + ", ".join(f"{step:.3g} in {name}" for name, step in steps)
+
+
+ENCODINGS = by_kind(Binary)

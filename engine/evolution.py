@@ -1,0 +1,115 @@
+"""The generation loop. Every method is a list of stages that this one loop runs."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from engine import limits
+from engine.dice import Dice, Stream
+from engine.operators.evaluation import Evaluate
+from engine.operators.founding import Found, Settle
+from engine.operators.stage import Generation, Setup, Stage
+from engine.population import Population
+from engine.settings import Settings
+
+_STRETCH_NUMBERS = 2**20  # drawn ahead at most, so that they stay in the processor's cache
+
+# Once glibc has freed a block this large, it reuses the memory of smaller ones instead of handing
+# it back to the system and faulting it in again, which would cost a third of our time.
+np.empty(31 * 2**20, np.uint8)
+
+
+def next_generation(
+    population: Population, stages: Sequence[Stage], draws: tuple[Any, ...], setup: Setup
+) -> Generation:
+    """Usually: choose parents, cross them, mutate the children, evaluate them, choose survivors.
+
+    All the chance is in `draws`, a record for each stage, so they can as well be given by hand.
+    """
+    generation = Generation(population, draws)
+    for stage, draw in zip(stages, draws, strict=True):
+        stage.apply(generation, draw, setup)
+    return generation
+
+
+@dataclass
+class Era:
+    """Consecutive generations that are all made by the same stages."""
+
+    numbers: range
+    stages: Sequence[Stage]
+    setup: Setup
+    start: Counter[str]  # how far into each stream its first generation is
+    appetite: Counter[str] = field(init=False)  # how many uniforms a generation takes from each
+
+    def __post_init__(self) -> None:
+        self.appetite = Counter()
+        for stage in self.stages:
+            counting = Dice()
+            stage.draw(counting, self.setup)
+            self.appetite[stage.stream] += counting.used
+
+    def position(self, number: int) -> Counter[str]:
+        """How far into each stream a generation starts."""
+        made = number - self.numbers.start
+        return self.start + Counter({name: made * each for name, each in self.appetite.items()})
+
+
+class Evolution:
+    """Makes any generation from the one before it, for a batch of runs that differ in seed."""
+
+    def __init__(self, settings: Settings, seeds: Sequence[int]) -> None:
+        self._seeds = seeds
+        self._streams: dict[str, Stream] = {}
+        self._eras = _eras(settings)
+
+    def era(self, number: int) -> Era:
+        return self._eras[bisect_right(self._eras, number, key=lambda era: era.numbers.start) - 1]
+
+    def stretch(self, population: Population, number: int, most: int) -> list[Generation]:
+        """Generation `number`, made from `population`, and those after it: from 1 to `most`.
+
+        Drawing for many generations at once saves most of numpy's cost per call.
+        """
+        era = self.era(number)
+        setup = era.setup
+        numbers = era.appetite.total() + setup.size * (1 + setup.genome.length // 16)
+        room = _STRETCH_NUMBERS // (numbers * len(self._seeds))
+        count = max(1, min(most, room, era.numbers.stop - number))
+        generations = []
+        with np.errstate(all="ignore"):  # a fitness of NaN is no error: it ranks last
+            for draws in self._draws(era, number, count):
+                generations.append(next_generation(population, era.stages, draws, setup))
+                population = generations[-1].population
+        return generations
+
+    def _draws(self, era: Era, number: int, count: int) -> Iterator[tuple[Any, ...]]:
+        """For each generation, every stage's record."""
+        dice = {}
+        for name, each in (+era.appetite).items():
+            if name not in self._streams:
+                self._streams[name] = Stream(name, self._seeds)
+            dice[name] = Dice(self._streams[name].read(era.position(number)[name], count, each))
+        records: list[Any] = [
+            stage.draw(dice.get(stage.stream, Dice()), era.setup) for stage in era.stages
+        ]
+        rows = (map(type(each), *each) if each else repeat(each, count) for each in records)
+        return zip(*rows, strict=True)
+
+
+def _eras(settings: Settings) -> list[Era]:
+    setup = settings.setup(settings.algorithm)
+    founding = [Found(), Evaluate(), Settle()]
+    eras = [Era(range(1), founding, replace(setup, brood=setup.size), Counter())]
+    ends = [change.generation + 1 for change in settings.changes] + [limits.GENERATIONS + 1]
+    algorithms = [settings.algorithm] + [change.algorithm for change in settings.changes]
+    for algorithm, end in zip(algorithms, ends, strict=True):
+        start = eras[-1].numbers.stop
+        position = eras[-1].position(start)
+        eras.append(Era(range(start, end), algorithm.stages(), settings.setup(algorithm), position))
+    return eras

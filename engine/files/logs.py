@@ -1,0 +1,82 @@
+"""A run as CSV: its statistics, or all its individuals."""
+
+import csv
+from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from engine.encodings import bits
+from engine.encodings.binary import BinaryNumbers
+from engine.files.output import replacing
+from engine.population import Array
+from engine.snapshot import Snapshot
+
+# Told the generation that is about to be written. It may raise an exception to cancel.
+Progress: TypeAlias = Callable[[int], None]
+Rows: TypeAlias = Iterator[Iterable[Any]]
+
+_CELLS_AT_ONCE = 20_000
+
+
+def write_log(snapshot: Snapshot, path: Path, progress: Progress = lambda _: None) -> None:
+    _write(path, log_rows(snapshot, progress))
+
+
+def write_individuals(snapshot: Snapshot, path: Path, progress: Progress = lambda _: None) -> None:
+    _write(path, _individual_rows(snapshot, progress))
+
+
+def log_rows(snapshot: Snapshot, progress: Progress = lambda _: None) -> Rows:
+    """A header, then a row for each generation."""
+    names = snapshot.log.dtype.names or ()
+    notes = snapshot.settings.change_notes()
+    yield [*names, "change"]
+    for part in _parts(len(snapshot.log), len(names)):
+        progress(part.start)
+        rows = snapshot.log[part]
+        # Plain ASCII, because spreadsheets guess the encoding.
+        changes = [
+            notes.get(number, "").replace("→", "->") for number in rows["generation"].tolist()
+        ]
+        yield from zip(*(_cells(rows[name]) for name in names), changes, strict=True)
+
+
+def _individual_rows(snapshot: Snapshot, progress: Progress) -> Rows:
+    genome, problem = snapshot.setup.genome, snapshot.setup.problem
+    names = genome.names if isinstance(genome, BinaryNumbers) else []
+    yield ["generation", "individual", "bits", *names, "fitness"]
+    for number, generation in enumerate(snapshot.generations()):
+        population = generation.population
+        for part in _parts(population.size, 1 + len(names) + genome.length // 100):
+            progress(number)
+            genes = population.genes[0, part]
+            yield from zip(
+                repeat(number),
+                range(part.start + 1, population.size + 1),
+                # The prefix stops a spreadsheet from reading 0011 as eleven.
+                ("0b" + text for text in bits.as_text(genes, genome.length)),
+                *(genome.decode(genes).T.tolist() if names else ()),
+                _cells(problem.fitness(population.score[0, part])),
+                strict=False,
+            )
+
+
+def _parts(rows: int, columns: int) -> Iterator[slice]:
+    step = max(1, _CELLS_AT_ONCE // columns)
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def _cells(column: Array) -> list[Any]:
+    """Numbers, with an empty cell where there is none."""
+    cells: list[Any] = column.tolist()
+    for row in np.flatnonzero(np.isnan(column)):
+        cells[row] = ""
+    return cells
+
+
+def _write(path: Path, rows: Rows) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)

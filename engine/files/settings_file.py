@@ -1,0 +1,63 @@
+"""Settings as TOML."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from engine import __version__, limits
+from engine.errors import InputError, SettingError
+from engine.files.output import replacing
+from engine.settings import Settings
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """What the file says, as plain data for `resolve`."""
+    try:
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise InputError(f"{path} is over the limit of {limits.FILE_BYTES // 10**6} MB.")
+        return parse_settings(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; save the settings as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Text needs straight quotes, decimals a point."
+        ) from None
+
+
+def parse_settings(text: str) -> dict[str, Any]:
+    data: dict[str, Any] = _lower_keys(tomllib.loads(text))
+    return data
+
+
+def parse_assignment(text: str) -> tuple[str, Any]:
+    """The key and value of KEY=VALUE. The value is TOML, or else text without its quotes."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not key or not equals:
+        raise InputError(f'--set needs KEY=VALUE, such as algorithm.population=50, not "{text}".')
+    try:
+        return key.lower(), parse_settings(f"value = {value}")["value"]
+    except (ValueError, RecursionError):
+        return key.lower(), value
+
+
+def write_settings(settings: Settings, path: Path) -> None:
+    import tomli_w
+
+    heading = f"# Settings for Evolectern {__version__}. `evolectern run` on this file repeats the run.\n\n"
+    with replacing(path) as draft:
+        draft.write_text(heading + tomli_w.dumps(settings.spelled_out()), encoding="utf-8")
+
+
+def _lower_keys(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_lower_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    lowered = {}
+    for key, item in value.items():
+        if key.lower() in lowered:
+            raise SettingError(key, "is given twice, as letter case makes no difference; keep one.")
+        lowered[key.lower()] = _lower_keys(item)
+    return lowered

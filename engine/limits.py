@@ -1,0 +1,11 @@
+"""The largest inputs that are accepted. Anything larger is refused before work starts."""
+
+INDIVIDUALS = 100_000
+GENES = 100_000
+GENES_IN_POPULATION = 200_000_000
+GENERATIONS = 10_000_000
+FORMULA_CHARACTERS = 2_000
+FORMULA_NESTING = 60
+FILE_BYTES = 200_000_000
+MAGNITUDE = 1e300  # of a variable's bounds, so that the width of its range is finite
+HISTORY_BYTES = 512_000_000

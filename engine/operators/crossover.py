@@ -1,0 +1,128 @@
+"""Crossing parents. Neighbours in the mating pool are mates, and each pair has two children."""
+
+from functools import cache
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from engine.dice import Dice
+from engine.operators.stage import Generation, Setup, Stage
+from engine.parameters import Kind, Parameter, by_kind
+from engine.population import Array, Population
+
+
+class Exchanges(NamedTuple):
+    coins: Array  # (runs, pairs): a pair is crossed if its coin is under the probability
+    cuts: Array  # (runs, pairs, points): how many genes lie before each cut
+    masks: Array  # (runs, 2 x pairs, ...): the genes that each child takes from the other parent
+
+
+class Crossover(Kind, Stage):
+    def cross(self, parents: Array, draw: Any, setup: Setup) -> Array:
+        """The children's genes, in the shape of their parents'."""
+        raise NotImplementedError
+
+    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
+        children = Population(generation.children)
+        children["genes"] = self.cross(children.genes, draw, setup)
+        if setup.brood % 2:  # the last pair has room for only one child
+            children = children.first(setup.brood)
+        generation.children = children
+
+
+class Exchange(Crossover):
+    """A crossover in which mates swap some of their genes, locus for locus."""
+
+    probability: Annotated[
+        float,
+        Parameter(
+            "Probability",
+            "The chance that a pair is crossed; otherwise its children are copies.",
+            low=0,
+            high=1,
+            unit="per pair",
+            usual="0.4 to 0.9",
+        ),
+    ] = 0.9
+
+    def record(self, coins: Array, cuts: Array, swaps: Array) -> Exchanges:
+        swaps = swaps * (coins < self.probability)[..., None]
+        return Exchanges(coins, cuts, swaps.repeat(2, axis=-2))
+
+    def cross(self, parents: Array, draw: Exchanges, setup: Setup) -> Array:
+        return setup.genome.mix(parents, parents.take(_mates(setup.pairs), axis=1), draw.masks)
+
+
+class OnePoint(Exchange):
+    """Both parents are cut at the same random place, and swap their tails."""
+
+    kind = "one-point"
+    label = "One-point"
+
+    def cut_count(self) -> int:
+        return 1
+
+    def draw(self, dice: Dice, setup: Setup) -> Exchanges:
+        gaps = setup.genome.length - 1
+        coins = dice.uniform(setup.pairs)
+        cuts = 1 + dice.distinct(gaps, setup.pairs, min(self.cut_count(), gaps))
+        return self.cut_at(coins, cuts, setup)
+
+    def cut_at(self, coins: Array, cuts: Array, setup: Setup) -> Exchanges:
+        """The record of these coins and cuts, whether drawn or given by hand."""
+        swaps = setup.genome.nothing(coins.shape)
+        for point in range(cuts.shape[-1]):  # the parents change places at every cut
+            swaps ^= setup.genome.tails(cuts[..., point])
+        return self.record(coins, cuts, swaps)
+
+
+class NPoint(OnePoint):
+    """Both parents are cut at several places and swap every other piece; two cuts swap a segment."""
+
+    kind = "n-point"
+    label = "n-point"
+
+    points: Annotated[
+        int,
+        Parameter(
+            "Points",
+            "How many different places are cut; a short chromosome is cut wherever it can be.",
+            low=1,
+            high=100,
+            unit="cuts",
+            usual="2 to 4",
+        ),
+    ] = 2
+
+    def cut_count(self) -> int:
+        return self.points
+
+
+class Uniform(Exchange):
+    """A fair coin decides, gene by gene, whether the parents swap it."""
+
+    kind = "uniform"
+    label = "Uniform"
+
+    def draw(self, dice: Dice, setup: Setup) -> Exchanges:
+        coins, no_cuts = dice.uniform(setup.pairs), dice.integers(1, setup.pairs, 0)
+        return self.record(coins, no_cuts, setup.genome.random(dice, setup.pairs))
+
+
+class NoCrossover(Crossover):
+    """Children start as copies of their parents, so only mutation brings anything new."""
+
+    kind = "none"
+    label = "None"
+
+    def cross(self, parents: Array, draw: Any, setup: Setup) -> Array:
+        return parents
+
+
+@cache
+def _mates(pairs: int) -> Array:
+    """1, 0, 3, 2, ...: where each parent's mate is."""
+    return np.arange(2 * pairs) ^ 1
+
+
+CROSSOVERS = by_kind(OnePoint, NPoint, Uniform, NoCrossover)

@@ -1,0 +1,162 @@
+"""Choosing parents. The fitter an individual, the more children it should have."""
+
+from math import ceil
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from engine.dice import Dice
+from engine.operators.stage import Generation, Setup, Stage
+from engine.operators.wheel import Spins, Wheel, spin, winners
+from engine.parameters import Kind, Parameter, by_kind
+from engine.population import Array, fittest, pick
+
+
+class Selection(Kind, Stage):
+    def choose(self, score: Array, draw: Any, setup: Setup) -> Array:
+        """The places (runs, 2 x pairs) of the parents, given scores (runs, individuals)."""
+        raise NotImplementedError
+
+    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
+        generation.parents = self.choose(generation.previous.score, draw, setup)
+        generation.children = generation.previous.take(generation.parents)
+
+
+class Roulette(Wheel, Selection):
+    """A wheel with a slice for each individual, sized by fitness, is spun once for each parent."""
+
+    kind = "roulette"
+    label = "Roulette"
+
+    def draw(self, dice: Dice, setup: Setup) -> Spins:
+        return spin(dice, 2 * setup.pairs)
+
+    def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
+        return winners(self.slices(score, setup.problem.maximizes), draw.spins)
+
+
+class StochasticUniversal(Roulette):
+    """The wheel is spun once, with evenly spaced pointers, so luck gives or takes under one copy.
+
+    The pointers are shuffled, or neighbours on the wheel would always mate.
+    """
+
+    kind = "stochastic-universal"
+    label = "Stochastic universal"
+
+    def draw(self, dice: Dice, setup: Setup) -> Spins:
+        count = 2 * setup.pairs
+        return Spins((dice.permutation(count) + spin(dice, 1).spins) / count)
+
+
+class Contests(NamedTuple):
+    contestants: Array  # (runs, parents, size)
+
+
+class Tournament(Selection):
+    """Each parent is the fittest of a few individuals drawn at random, with replacement."""
+
+    kind = "tournament"
+    label = "Tournament"
+
+    size: Annotated[
+        int,
+        Parameter(
+            "Size",
+            "How many compete for each place; more means stronger selection.",
+            low=1,
+            high=1000,
+            unit="individuals",
+            usual="2 to 5",
+        ),
+    ] = 3
+
+    def draw(self, dice: Dice, setup: Setup) -> Contests:
+        return Contests(dice.integers(setup.size, 2 * setup.pairs, self.size))
+
+    def choose(self, score: Array, draw: Contests, setup: Setup) -> Array:
+        winner = pick(score, draw.contestants).argmax(axis=2)
+        return pick(draw.contestants.reshape(-1, self.size), winner.ravel()).reshape(winner.shape)
+
+
+class Rank(Selection):
+    """A roulette wheel whose slices grow evenly with rank, however large the gaps in fitness."""
+
+    kind = "rank"
+    label = "Rank"
+
+    pressure: Annotated[
+        float,
+        Parameter(
+            "Pressure",
+            "How many copies the best can expect; the worst expects 2 minus this.",
+            low=1,
+            high=2,
+            usual="1.5 to 2",
+        ),
+    ] = 1.8
+
+    def draw(self, dice: Dice, setup: Setup) -> Spins:
+        return spin(dice, 2 * setup.pairs)
+
+    def slices(self, score: Array) -> Array:
+        # Equals share the mean of their ranks. The worst has rank 0.
+        ranks = [
+            (ladder.searchsorted(row, "left") + ladder.searchsorted(row, "right") - 1) / 2
+            for ladder, row in zip(np.sort(score, axis=1, kind="stable"), score, strict=True)
+        ]
+        slope = 2 * (self.pressure - 1) / (score.shape[1] - 1)
+        return np.add(2 - self.pressure, slope * np.array(ranks))
+
+    def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
+        return winners(self.slices(score), draw.spins)
+
+
+class Picks(NamedTuple):
+    picks: Array  # (runs, parents): places among those who may breed
+
+
+class Truncation(Selection):
+    """Only the fittest part of the population breeds, and all of those have the same chance."""
+
+    kind = "truncation"
+    label = "Truncation"
+
+    share: Annotated[
+        float,
+        Parameter(
+            "Share",
+            "The part of the population that may breed; at least the best one does.",
+            low=0,
+            high=1,
+            usual="0.1 to 0.5",
+        ),
+    ] = 0.5
+
+    def breeders(self, setup: Setup) -> int:
+        return max(1, ceil(self.share * setup.size - 1e-9))
+
+    def draw(self, dice: Dice, setup: Setup) -> Picks:
+        return Picks(dice.integers(self.breeders(setup), 2 * setup.pairs))
+
+    def choose(self, score: Array, draw: Picks, setup: Setup) -> Array:
+        return pick(fittest(score, self.breeders(setup)), draw.picks)
+
+    def note(self, setup: Setup) -> str:
+        return f"The best {self.breeders(setup):,} of {setup.size:,} may breed"
+
+
+class RandomSelection(Selection):
+    """Everyone has the same chance to breed, whatever their fitness."""
+
+    kind = "random"
+    label = "Random"
+
+    def draw(self, dice: Dice, setup: Setup) -> Picks:
+        return Picks(dice.integers(setup.size, 2 * setup.pairs))
+
+    def choose(self, score: Array, draw: Picks, setup: Setup) -> Array:
+        return draw.picks
+
+
+SELECTIONS = by_kind(Roulette, StochasticUniversal, Tournament, Rank, Truncation, RandomSelection)

@@ -1,0 +1,75 @@
+"""Populations as arrays. The first axis is always the run, the second the individual."""
+
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+
+class Population(dict[str, Array]):
+    """Genes, plus named arrays with an entry per individual. Never changed once it is made.
+
+    genes: (runs, individuals, ...), laid out as the encoding likes.
+    score: (runs, individuals). Higher is always better: it is the fitness, negated if that is a
+        cost, and minus infinity where the fitness is not a finite number.
+    """
+
+    __slots__ = ()
+
+    @property
+    def genes(self) -> Array:
+        return self["genes"]
+
+    @property
+    def score(self) -> Array:
+        return self["score"]
+
+    @property
+    def size(self) -> int:
+        return int(self["score"].shape[1])
+
+    def take(self, chosen: Array) -> "Population":
+        """The individuals at `chosen`, which is (runs, count)."""
+        rows = _rows(chosen, self.size)
+        taken = Population()
+        for name, array in self.items():
+            taken[name] = array.reshape((-1, *array.shape[2:])).take(rows, axis=0)
+        return taken
+
+    def first(self, count: int) -> "Population":
+        return Population({name: array[:, :count] for name, array in self.items()})
+
+    def of(self, runs: Array) -> "Population":
+        return Population({name: array[runs] for name, array in self.items()})
+
+    def join(self, others: "Population") -> "Population":
+        joined = Population()
+        for name, array in self.items():
+            joined[name] = np.concatenate((array, others[name]), axis=1)
+        return joined
+
+
+def pick(values: Array, chosen: Array) -> Array:
+    """From each row of `values` (rows, size), its entries at `chosen` (rows, ...)."""
+    return values.take(_rows(chosen, values.shape[1]))
+
+
+def fittest(score: Array, count: int) -> Array:
+    """The places (runs, count) of the highest scores, best first. Ties go to the earlier."""
+    if count == 1:
+        return score.argmax(axis=1, keepdims=True)  # type: ignore[no-any-return]
+    return (-score[:, : None if count else 0]).argsort(axis=1, kind="stable")[:, :count]
+
+
+def _rows(chosen: Array, size: int) -> Array:
+    """Places within each run, as places in all the runs laid end to end."""
+    return chosen if len(chosen) == 1 else chosen + _starts(chosen.shape, size)
+
+
+@lru_cache(maxsize=16)
+def _starts(shape: tuple[int, ...], size: int) -> Array:
+    # Spelled out in full, because numpy broadcasts slowly along short rows.
+    return np.arange(0, shape[0] * size, size).repeat(np.prod(shape[1:], dtype=int)).reshape(shape)

@@ -1,0 +1,126 @@
+"""What a problem must tell the engine."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from engine.parameters import Kind
+from engine.population import Array
+
+Goal: TypeAlias = Literal["maximize", "minimize"]
+Ranges: TypeAlias = Mapping[str, tuple[float, float]]
+
+
+_GRID_POINTS = 1_000_000
+_GRID_OPERATIONS = 20_000_000  # a long formula gets a coarser grid
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    fitness: float
+    places: Array  # (optima, variables); for a bit problem, its number of ones
+    grid_points: int = 0  # if it is not known, only the best of a grid: how many were tried
+
+
+class Problem(Kind):
+    @property
+    def maximizes(self) -> bool:
+        return True
+
+    @property
+    def deviation(self) -> float:
+        """The standard deviation of the noise on each evaluation."""
+        return 0
+
+    @property
+    def title(self) -> str:
+        return self.label
+
+    @property
+    def direction(self) -> Goal:
+        return "maximize" if self.maximizes else "minimize"
+
+    @property
+    def measure(self) -> str:
+        """What the problem's value is called."""
+        return "fitness" if self.maximizes else "cost"
+
+    def evaluate(self, solutions: Array) -> Array:
+        """The fitness (...) of decoded solutions (..., variables or words), without noise."""
+        raise NotImplementedError
+
+    def optimum(self) -> Optimum | None:
+        return None
+
+    def recommended(self) -> dict[str, Any]:
+        """Settings that suit the problem. They apply where the user names no method."""
+        return {}
+
+    def score(self, fitness: Array) -> Array:
+        """Fitness such that higher is better, and whatever is not a finite number is worst."""
+        return np.where(np.isfinite(fitness), fitness if self.maximizes else -fitness, -np.inf)
+
+    def fitness(self, score: Array) -> Array:
+        """Scores in the problem's own terms, with NaN where they are invalid."""
+        return np.where(np.isfinite(score), score if self.maximizes else -score, np.nan)
+
+
+class NumericProblem(Problem):
+    """A function of some real variables, each within a range."""
+
+    def ranges(self) -> Ranges:
+        raise NotImplementedError
+
+    @property
+    def effort(self) -> int:
+        """Roughly how many array operations an evaluation takes."""
+        return 8 * len(self.ranges())
+
+    def optimum(self) -> Optimum | None:
+        return self._best_of_grid
+
+    @cached_property
+    def _best_of_grid(self) -> Optimum | None:
+        """The GA's naive rival: try every point of a fine grid. Hopeless past two variables."""
+        ranges = self.ranges().values()
+        if len(ranges) > 2:
+            return None
+        steps = int(min(_GRID_POINTS, _GRID_OPERATIONS / self.effort) ** (1 / len(ranges)))
+        axes = (np.linspace(low, high, steps + 1) for low, high in ranges)
+        grid = np.stack(np.meshgrid(*axes, copy=False), axis=-1).reshape(-1, len(ranges))
+        with np.errstate(all="ignore"):
+            score = np.concatenate([self.score(self.evaluate(x)) for x in np.array_split(grid, 50)])
+        fitness = float(self.fitness(score.max()))
+        return None if np.isnan(fitness) else Optimum(fitness, grid[[score.argmax()]], len(grid))
+
+    def recommended(self) -> dict[str, Any]:
+        return {
+            "encoding": {"gray": True},
+            "stop": {"generations": min(100 * len(self.ranges()), 2000)},
+        }
+
+
+class BitProblem(Problem):
+    """A function of a bit string, to be maximised, and best when all its bits are ones."""
+
+    @property
+    def bits(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def block_length(self) -> int:
+        """How many neighbouring bits belong together."""
+        return self.bits
+
+    def envelope(self) -> tuple[Array, Array]:
+        """The lowest and the highest fitness that is possible with 0, 1, 2, ... ones."""
+        raise NotImplementedError
+
+    def optimum(self) -> Optimum:
+        return Optimum(float(self.envelope()[1][-1]), np.array([[self.bits]]))
+
+    def recommended(self) -> dict[str, Any]:
+        return {"stop": {"generations": max(500, 2 * self.bits), "target": self.optimum().fitness}}

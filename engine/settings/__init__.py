@@ -1,0 +1,7 @@
+"""Everything that determines a run."""
+
+from engine.settings.models import Algorithm, Change, Settings
+from engine.settings.resolve import override, resolve
+from engine.settings.stop import Stop
+
+__all__ = ["Algorithm", "Change", "Settings", "Stop", "override", "resolve"]

@@ -1,0 +1,44 @@
+"""Editing complete settings a field at a time, as the form does, so that the rest follows suit."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.errors import SettingError
+from engine.problems.formula import DEFAULT_RANGE, Formula, Textbook
+from engine.problems.parser import parse
+from engine.settings.models import Algorithm, Settings
+from engine.settings.resolve import override, resolve
+
+
+def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
+    """The settings with new values at some dotted keys. A value of None leaves one blank."""
+    before = settings.as_dict()
+    data = override(before, edits)
+    if edits.get("problem.kind") == Formula.kind and isinstance(settings.problem, Textbook):
+        data["problem"] = settings.problem.as_formula().as_dict()
+    elif "problem.kind" in edits:
+        # The encoding and the stops were chosen for the old problem.
+        suited = resolve({"problem": data["problem"]}).as_dict()
+        data |= {"encoding": suited["encoding"], "stop": suited["stop"]}
+    if "problem.expression" in edits:
+        _follow_formula(data)
+    for name, slot in Algorithm.parameters().items():
+        if slot.kinds and f"algorithm.{name}.kind" in edits:
+            # Another crossover keeps the probability, and another wheel the scaling.
+            new, old = data["algorithm"][name], before["algorithm"][name]
+            shared = old.keys() & slot.kinds[new["kind"]].parameters().keys()
+            data["algorithm"][name] = {key: old[key] for key in shared} | new
+    return Settings.model_validate(data)
+
+
+def _follow_formula(data: dict[str, Any]) -> None:
+    """Give ranges, and bits, to just the variables that the formula has now."""
+    problem, encoding = data["problem"], data["encoding"]
+    ranges = problem["variables"]
+    try:
+        names = parse(problem["expression"], list(ranges)).used or list(ranges)
+    except SettingError as error:
+        raise error.inside("problem") from None
+    problem["variables"] = {name: ranges.get(name, DEFAULT_RANGE) for name in names}
+    if isinstance(bits := encoding["bits"], dict):
+        encoding["bits"] = {name: bits.get(name, max(bits.values())) for name in names}

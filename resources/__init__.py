@@ -1,0 +1,1 @@
+"""Examples, the icon and the font."""
