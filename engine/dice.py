@@ -72,7 +72,7 @@ class Dice:
     def normal(self, *shape: int) -> Array:
         """Standard normal numbers, by the Box-Muller transform."""
         radius = np.sqrt(-2 * np.log(1 - self.uniform(*shape)))
-        return np.multiply(radius, np.cos(2 * np.pi * self.uniform(*shape)))
+        return radius * np.cos(2 * np.pi * self.uniform(*shape))
 
     def successes(self, chance: float, trials: int) -> Array:
         """Which of many trials succeed, in rising order; entries of `trials` or more are padding.

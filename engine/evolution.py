@@ -107,8 +107,7 @@ def _eras(settings: Settings) -> list[Era]:
     founding = [Found(), Evaluate(), Settle()]
     eras = [Era(range(1), founding, replace(setup, brood=setup.size), Counter())]
     ends = [change.generation + 1 for change in settings.changes] + [limits.GENERATIONS + 1]
-    algorithms = [settings.algorithm] + [change.algorithm for change in settings.changes]
-    for algorithm, end in zip(algorithms, ends, strict=True):
+    for algorithm, end in zip(settings.algorithms, ends, strict=True):
         start = eras[-1].numbers.stop
         position = eras[-1].position(start)
         eras.append(Era(range(start, end), algorithm.stages(), settings.setup(algorithm), position))

@@ -115,6 +115,10 @@ class Table(BaseModel):
         """The parameters that have no effect in this setup."""
         return set()
 
+    def implied(self, setup: "Setup") -> dict[str, Any]:
+        """The values that blank parameters stand for in this setup."""
+        return {}
+
     def note(self, setup: "Setup") -> str:
         """What the values come to in this setup, if that is worth showing beside them."""
         return ""

@@ -60,7 +60,7 @@ def pick(values: Array, chosen: Array) -> Array:
 def fittest(score: Array, count: int) -> Array:
     """The places (runs, count) of the highest scores, best first. Ties go to the earlier."""
     if count == 1:
-        return score.argmax(axis=1, keepdims=True)  # type: ignore[no-any-return]
+        return score.argmax(axis=1, keepdims=True)
     return (-score[:, : None if count else 0]).argsort(axis=1, kind="stable")[:, :count]
 
 

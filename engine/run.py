@@ -78,7 +78,7 @@ class Run:
 
     def champion(self, run: int = 0) -> Array:
         """The genes of the best individual that a run has seen."""
-        return self._champions[run]  # type: ignore[no-any-return]
+        return self._champions[run]
 
     def stop_reason(self, run: int = 0) -> str:
         return str(self._reasons[run])

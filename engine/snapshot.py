@@ -32,11 +32,11 @@ class Snapshot:
 
     @property
     def genes(self) -> Array:
-        return self.latest.population.genes[0]  # type: ignore[no-any-return]
+        return self.latest.population.genes[0]
 
     @property
     def score(self) -> Array:
-        return self.latest.population.score[0]  # type: ignore[no-any-return]
+        return self.latest.population.score[0]
 
     @cached_property
     def fitness(self) -> Array:

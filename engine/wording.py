@@ -30,5 +30,9 @@ def describe_best(snapshot: Snapshot, digits: int, room: int) -> str:
         return "No individual has had a valid fitness; check the formula and its ranges"
     where = snapshot.setup.genome.solution(snapshot.champion)
     if isinstance(where, dict):
-        where = ", ".join(f"{name} = {number(x, digits)}" for name, x in list(where.items())[:room])
+        values = (f"{name} = {number(x, digits)}" for name, x in list(where.items())[:room])
+        where = ", ".join(values)
+        if len(where) > room:  # never in the middle of a number
+            where = where[:room].rpartition(",")[0] + ", ..."
+            room += 5
     return f"Best so far {number(best, digits)} at {shorten(where, room)}"

@@ -39,7 +39,7 @@ class Log:
 
     @property
     def last(self) -> Array:
-        return self._rows[self._count - 1]  # type: ignore[no-any-return]
+        return self._rows[self._count - 1]
 
     def extend(self, rows: Array) -> None:
         end = self._count + len(rows)

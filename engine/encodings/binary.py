@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 class BitString:
     """The genome of a problem that is about the bits themselves."""
 
-    def __init__(self, length: int) -> None:
-        self.length = length
+    def __init__(self, sizes: list[int]) -> None:
+        self.sizes = sizes  # of the stretches of bits that belong together
+        self.length = sum(sizes)
 
     def random(self, dice: Dice, count: int) -> Array:
         return bits.random(dice, count, self.length)
@@ -42,7 +43,7 @@ class BitString:
 
     def mix(self, own: Array, mate: Array, mask: Array) -> Array:
         """A child with the mate's genes under the mask, and its own parent's elsewhere."""
-        child: Array = own ^ mate
+        child = own ^ mate
         child &= mask
         child ^= own
         return child
@@ -51,7 +52,7 @@ class BitString:
         """The share of loci at which two different individuals disagree, on average."""
         size = genes.shape[-2]
         ones = bits.ones_per_locus(genes, self.length)
-        disagreements: Array = np.einsum("...l,...l->...", ones, size - ones)
+        disagreements = np.einsum("...l,...l->...", ones, size - ones)
         return disagreements / (self.length * size * (size - 1) / 2)
 
 
@@ -59,8 +60,8 @@ class BinaryNumbers(BitString):
     """A bit string cut into one field per variable. A field counts steps through its range."""
 
     def __init__(self, ranges: Ranges, sizes: list[int], gray: bool) -> None:
-        super().__init__(sum(sizes))
-        self.names, self.sizes, self.gray = list(ranges), sizes, gray
+        super().__init__(sizes)
+        self.names, self.gray = list(ranges), gray
         self.fields = bits.Fields(np.array(sizes), gray)
         self.low, self.high = np.array(list(ranges.values()), float).T.copy()
         steps = 2.0 ** np.array(sizes) - 1
@@ -110,7 +111,7 @@ class Binary(Kind):
                     f"does not apply to {problem.kind}, which is its own bit string; "
                     "leave it out, and set the length under [problem].",
                 )
-            return BitString(problem.bits)
+            return BitString(problem.block_sizes())
         assert isinstance(problem, NumericProblem)
         ranges = problem.ranges()
         sizes = self.bits if isinstance(self.bits, dict) else dict.fromkeys(ranges, self.bits)

@@ -37,13 +37,13 @@ def unpack(words: Array, length: int) -> Array:
 def as_text(words: Array, length: int) -> list[str]:
     """Strings (count, width) as text such as "0110"."""
     characters = np.ascontiguousarray(unpack(words, length) + ord("0"))
-    return characters.view(f"S{length}").ravel().astype(str).tolist()  # type: ignore[no-any-return]
+    return characters.view(f"S{length}").ravel().astype(str).tolist()
 
 
 def random(dice: Dice, count: int, length: int) -> Array:
     """Strings in which every bit is a fair coin."""
     high, low = (dice.integers(2**32, count, width(length)).view(np.uint64) for _ in range(2))
-    return np.bitwise_and(high << 32 | low, ~tails(np.array(length), length))
+    return (high << 32 | low) & ~tails(np.array(length), length)
 
 
 def tails(cuts: Array, length: int) -> Array:

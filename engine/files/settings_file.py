@@ -45,7 +45,9 @@ def parse_assignment(text: str) -> tuple[str, Any]:
 def write_settings(settings: Settings, path: Path) -> None:
     import tomli_w
 
-    heading = f"# Settings for Evolectern {__version__}. `evolectern run` on this file repeats the run.\n\n"
+    heading = (
+        f"# Made by Evolectern {__version__}. `evolectern run` on this file repeats the run.\n\n"
+    )
     with replacing(path) as draft:
         draft.write_text(heading + tomli_w.dumps(settings.spelled_out()), encoding="utf-8")
 

@@ -77,7 +77,7 @@ class OnePoint(Exchange):
 
 
 class NPoint(OnePoint):
-    """Both parents are cut at several places and swap every other piece; two cuts swap a segment."""
+    """Both parents are cut in several places and swap alternate pieces; two cuts swap a segment."""
 
     kind = "n-point"
     label = "n-point"

@@ -51,6 +51,9 @@ class BitFlip(Mutation):
     def chance(self, length: int) -> float:
         return 1 / length if self.rate is None else self.rate
 
+    def implied(self, setup: Setup) -> dict[str, float]:
+        return {"rate": self.chance(setup.genome.length)}
+
     def flips_per_child(self, length: int) -> float:
         return 1 if self.rate is None else self.rate * length
 

@@ -106,7 +106,7 @@ class Rank(Selection):
             for ladder, row in zip(np.sort(score, axis=1, kind="stable"), score, strict=True)
         ]
         slope = 2 * (self.pressure - 1) / (score.shape[1] - 1)
-        return np.add(2 - self.pressure, slope * np.array(ranks))
+        return 2 - self.pressure + slope * np.array(ranks)
 
     def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
         return winners(self.slices(score), draw.spins)

@@ -18,7 +18,7 @@ class Survivors(Kind, Stage):
         return size
 
     def choose(self, score: Array, draw: Any, setup: Setup) -> Array:
-        """The places (runs, size) of the survivors, given the old scores and then the children's."""
+        """The places (runs, size) of the survivors, from the old scores and then the children's."""
         raise NotImplementedError
 
     def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
@@ -80,7 +80,7 @@ class Best(Survivors):
 
     def choose(self, score: Array, draw: Any, setup: Setup) -> Array:
         # Ranked from the far end, so that on a plateau the population can still drift.
-        return np.subtract(score.shape[1] - 1, fittest(score[:, ::-1], setup.size))
+        return score.shape[1] - 1 - fittest(score[:, ::-1], setup.size)
 
 
 class RouletteSurvivors(Wheel, Survivors):

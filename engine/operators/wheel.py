@@ -47,7 +47,7 @@ class Wheel(Table):
         float,
         Parameter(
             "Best ÷ mean",
-            "With linear scaling, how many average slices the best one gets, if none goes negative.",
+            "With linear scaling, how many average slices the best gets, if none goes negative.",
             low=1,
             high=100,
             usual="1.2 to 2",

@@ -22,7 +22,7 @@ _GRID_OPERATIONS = 20_000_000  # a long formula gets a coarser grid
 class Optimum:
     fitness: float
     places: Array  # (optima, variables); for a bit problem, its number of ones
-    grid_points: int = 0  # if it is not known, only the best of a grid: how many were tried
+    label: str = "Optimum"
 
 
 class Problem(Kind):
@@ -94,7 +94,8 @@ class NumericProblem(Problem):
         with np.errstate(all="ignore"):
             score = np.concatenate([self.score(self.evaluate(x)) for x in np.array_split(grid, 50)])
         fitness = float(self.fitness(score.max()))
-        return None if np.isnan(fitness) else Optimum(fitness, grid[[score.argmax()]], len(grid))
+        found = Optimum(fitness, grid[[score.argmax()]], "Optimum (by grid)")
+        return None if np.isnan(fitness) else found
 
     def recommended(self) -> dict[str, Any]:
         return {
@@ -110,10 +111,9 @@ class BitProblem(Problem):
     def bits(self) -> int:
         raise NotImplementedError
 
-    @property
-    def block_length(self) -> int:
-        """How many neighbouring bits belong together."""
-        return self.bits
+    def block_sizes(self) -> list[int]:
+        """The lengths of the stretches of bits that belong together."""
+        return [self.bits]
 
     def envelope(self) -> tuple[Array, Array]:
         """The lowest and the highest fitness that is possible with 0, 1, 2, ... ones."""

@@ -11,7 +11,7 @@ from engine.problems.base import NumericProblem, Optimum, Ranges
 
 
 def _total(terms: Array) -> Array:
-    return np.add.reduce(terms, axis=-1)  # type: ignore[no-any-return]
+    return np.add.reduce(terms, axis=-1)
 
 
 def _dimensions(low: int = 1) -> Parameter:
@@ -165,7 +165,7 @@ class Ackley(Scalable):
     def evaluate(self, x: Array) -> Array:
         funnel = np.exp(-0.2 * np.sqrt(_total(x**2) / self.dimensions))
         ripples = np.exp(_total(np.cos(2 * np.pi * x)) / self.dimensions)
-        return np.add(20 * (1 - funnel), np.e - ripples)
+        return 20 * (1 - funnel) + (np.e - ripples)
 
 
 class Griewank(Scalable):
@@ -177,7 +177,7 @@ class Griewank(Scalable):
 
     def evaluate(self, x: Array) -> Array:
         ripples = np.cos(x / np.sqrt(np.arange(1, self.dimensions + 1))).prod(axis=-1)
-        return np.add(_total(x**2) / 4000, 1 - ripples)
+        return _total(x**2) / 4000 + (1 - ripples)
 
 
 class Schwefel(Scalable):
@@ -201,7 +201,7 @@ class Himmelblau(Benchmark):
 
     def evaluate(self, x: Array) -> Array:
         first, second = x[..., 0], x[..., 1]
-        return np.add((first**2 + second - 11) ** 2, (first + second**2 - 7) ** 2)
+        return (first**2 + second - 11) ** 2 + (first + second**2 - 7) ** 2
 
     def optimum(self) -> Optimum:
         places = [(3, 2), (-2.805118, 3.131313), (-3.779310, -3.283186), (3.584428, -1.848127)]

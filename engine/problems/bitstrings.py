@@ -57,9 +57,8 @@ class BlockProblem(BitProblem):
     def bits(self) -> int:
         return self.blocks * self.block_size
 
-    @property
-    def block_length(self) -> int:
-        return self.block_size
+    def block_sizes(self) -> list[int]:
+        return [self.block_size] * self.blocks
 
     def payoff(self, ones: Array) -> Array:
         """What a block with so many ones scores."""
@@ -69,7 +68,7 @@ class BlockProblem(BitProblem):
         digits = bits.unpack(solutions, self.bits)
         blocks = digits.reshape(*solutions.shape[:-1], self.blocks, self.block_size)
         payoffs = self.payoff(np.arange(self.block_size + 1.0))
-        return payoffs.take(np.einsum("...i->...", blocks)).sum(axis=-1)  # type: ignore[no-any-return]
+        return payoffs.take(np.einsum("...i->...", blocks)).sum(axis=-1)
 
     def envelope(self) -> tuple[Array, Array]:
         # Ones pay most when they fill whole blocks, and least when they just fail to.
@@ -82,7 +81,7 @@ class BlockProblem(BitProblem):
         """The fitness with `full` complete blocks. Payoff is linear in the ones of any other."""
         empty, one, complete = self.payoff(np.array([0.0, 1.0, self.block_size]))
         loose = ones - full * self.block_size
-        return np.add(full * complete + (self.blocks - full) * empty, loose * (one - empty))
+        return full * complete + (self.blocks - full) * empty + loose * (one - empty)
 
     @model_validator(mode="after")
     def _check_length(self) -> Self:

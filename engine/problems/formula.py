@@ -173,7 +173,7 @@ class Michalewicz1(Textbook):
     """Michalewicz's first example: ripples that grow toward one end."""
 
     kind = "michalewicz-1"
-    label = "Michalewicz, one variable"
+    label = "Michalewicz 1"
     formula = "x sin(10πx) + 1"
     domain: ClassVar[Ranges] = {"x": (-1, 2)}
     best = 2.8502737668
@@ -184,7 +184,7 @@ class Michalewicz2(Textbook):
     """Michalewicz's second example: hundreds of sharp peaks over two variables."""
 
     kind = "michalewicz-2"
-    label = "Michalewicz, two variables"
+    label = "Michalewicz 2"
     formula = "21.5 + x sin(4πx) + y sin(20πy)"
     domain: ClassVar[Ranges] = {"x": (-3, 12.1), "y": (4.1, 5.8)}
     best = 38.8502944794

@@ -76,8 +76,8 @@ class Algorithm(Table):
     ] = False
 
     def stages(self) -> list[Stage]:
-        stages = [self.selection, self.crossover, self.mutation, Evaluate(), self.survivors]
-        return [*stages, Reevaluate()] if self.reevaluate else stages
+        again = [Reevaluate()] if self.reevaluate else []
+        return [self.selection, self.crossover, self.mutation, Evaluate(), self.survivors, *again]
 
     def idle(self, setup: Setup) -> set[str]:
         idle = set() if setup.problem.deviation or self.reevaluate else {"reevaluate"}
@@ -128,6 +128,11 @@ class Settings(Table):
         Parameter("Changes", "Changes in mid-run.", shape="a list of [[changes]] tables"),
     ] = ()
 
+    @property
+    def algorithms(self) -> list[Algorithm]:
+        """The first one, and the one after each change."""
+        return [self.algorithm, *(change.algorithm for change in self.changes)]
+
     def setup(self, algorithm: Algorithm) -> Setup:
         size, elites = algorithm.population, algorithm.elites
         if elites >= size and not isinstance(algorithm.survivors, Best):
@@ -169,10 +174,9 @@ class Settings(Table):
 
     def change_notes(self) -> dict[int, str]:
         """What each change did, by its generation, such as "mutation rate 0.01 → 0.05"."""
-        algorithms = [self.algorithm, *(change.algorithm for change in self.changes)]
         return {
             change.generation: "; ".join(_differences(before, change.algorithm))
-            for before, change in zip(algorithms, self.changes, strict=False)
+            for before, change in zip(self.algorithms, self.changes, strict=False)
             if before != change.algorithm
         }
 
@@ -182,10 +186,10 @@ class Settings(Table):
         setup = self.setup(self.algorithm)
         for name in self.encoding.idle(setup):
             del data["encoding"][name]
-        for holder in (data, *data["changes"]):
-            mutation = holder["algorithm"]["mutation"]
-            if mutation["kind"] == BitFlip.kind:
-                mutation.setdefault("rate", BitFlip().chance(setup.genome.length))
+        for algorithm, holder in zip(self.algorithms, (data, *data["changes"]), strict=True):
+            for name, slot in algorithm:
+                if isinstance(slot, Table):
+                    holder["algorithm"][name] |= slot.implied(setup)
         if not self.changes:
             del data["changes"]
         return data

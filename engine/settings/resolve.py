@@ -43,7 +43,7 @@ def override(given: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, A
 def _defaults(problem: Problem, given: Mapping[str, Any]) -> dict[str, Any]:
     algorithm, stop = given.get("algorithm"), given.get("stop")
     names_method = isinstance(algorithm, dict) and "method" in algorithm
-    defaults = _overlay(_DEFAULTS, {} if names_method else problem.recommended())
+    defaults: dict[str, Any] = _overlay(_DEFAULTS, {} if names_method else problem.recommended())
     if isinstance(stop, dict) and _BUDGETS & stop.keys():
         del defaults["stop"]
     return defaults

@@ -1,0 +1,1 @@
+"""The window. It draws what the engine recorded, and computes no genetics."""

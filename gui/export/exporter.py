@@ -1,0 +1,162 @@
+"""The Export menu: asking where, writing, and saying how it went."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
+
+from engine.errors import InputError
+from engine.files.logs import Progress, log_rows, write_individuals, write_log
+from engine.files.settings_file import write_settings
+from engine.snapshot import Snapshot
+from gui.export.figures import FORMATS, Page
+from gui.export.task import Task
+from gui.frame import Frame
+from gui.views.base import Figure
+
+_FILTERS = {
+    "png": "PNG image, 300 dpi (*.png)",
+    "svg": "SVG drawing (*.svg)",
+    "pdf": "PDF document (*.pdf)",
+    "csv": "CSV table (*.csv)",
+    "toml": "Evolectern settings (*.toml)",
+}
+_MOST_ROWS_TO_COPY = 100_000
+
+
+class Exporter(QObject):
+    """Each export is of the frame that was on screen when it was asked for."""
+
+    said = Signal(str)
+    failed = Signal(str)
+    settings_saved = Signal(object)
+
+    def __init__(self, window: QWidget, figures: list[Figure], frame: Callable[[], Frame]) -> None:
+        super().__init__(window)
+        self._window, self._figures, self._frame = window, figures, frame
+        self.menu = QMenu("&Export", window)
+        for figure in figures:
+            self.offer(self.menu.addMenu(figure.title), figure)
+        every = self.menu.addMenu("&All plots")
+        for format in FORMATS:
+            every.addAction(f"As {format.upper()}…", partial(self.save_all, format))
+        self.menu.addSeparator()
+        self.menu.addAction("&Log as CSV…", QKeySequence("Ctrl+L"), self.save_log)
+        self.menu.addAction("Copy log", self.copy_log)
+        self.menu.addAction("Every &individual as CSV…", self.save_individuals)
+        self.menu.addAction("&Settings as TOML…", QKeySequence.StandardKey.Save, self.save_settings)
+
+    def offer(self, menu: QMenu, figure: Figure) -> None:
+        for format in FORMATS:
+            menu.addAction(f"Save as {format.upper()}…", partial(self.save, figure, format))
+        menu.addAction("Copy", partial(self.copy, figure))
+
+    def save(self, figure: Figure, format: str) -> None:
+        frame = self._frame()
+        if path := self._ask_file(f"{figure.name}.{format}"):
+            # A name such as plot.pdf means what it says, whichever format was picked.
+            typed = path.suffix[1:].lower()
+            with self._saving(path.name):
+                _page(figure, frame).save(path, typed if typed in FORMATS else format)
+
+    def save_all(self, format: str) -> None:
+        frame = self._frame()
+        folder = QFileDialog.getExistingDirectory(self._window, "Save all plots in", last_folder())
+        paths = {figure: Path(folder, f"{figure.name}.{format}") for figure in self._figures}
+        if folder and self._may_replace([path.name for path in paths.values() if path.exists()]):
+            QSettings().setValue("folder", folder)
+            with self._saving(f"{len(paths)} plots in {Path(folder).name}"):
+                for figure, path in paths.items():
+                    _page(figure, frame).save(path, format)
+
+    def copy(self, figure: Figure) -> None:
+        QApplication.clipboard().setImage(_page(figure, self._frame()).image())
+        self.said.emit(f"Copied {figure.title}.")
+
+    def copy_log(self) -> None:
+        snapshot = self._frame().snapshot
+        if snapshot.number > _MOST_ROWS_TO_COPY:
+            self.failed.emit(
+                f"Only {_MOST_ROWS_TO_COPY:,} rows can be copied; save the log as CSV."
+            )
+            return
+        lines = ("\t".join(map(str, row)) for row in log_rows(snapshot))
+        QApplication.clipboard().setText("\n".join(lines))
+        self.said.emit("Copied the log.")
+
+    def save_log(self) -> None:
+        self._save_table("log.csv", write_log)
+
+    def save_individuals(self) -> None:
+        self._save_table("individuals.csv", write_individuals)
+
+    def save_settings(self) -> None:
+        settings = self._frame().snapshot.settings
+        if path := self._ask_file("settings.toml"):
+            with self._saving(path.name):
+                write_settings(settings, path)
+                self.settings_saved.emit(path)
+
+    def finish(self) -> bool:
+        """Before closing: give up any table that is being written, if the user agrees."""
+        tasks = [task for task in self._window.findChildren(Task) if task.isRunning()]
+        if tasks and not self._agrees("A table is still being written. Quit without it?"):
+            return False
+        for task in self._window.findChildren(Task):
+            task.requestInterruption()
+            task.wait()
+        return True
+
+    def _save_table(self, name: str, write: Callable[[Snapshot, Path, Progress], None]) -> None:
+        snapshot = self._frame().snapshot
+        if path := self._ask_file(name):
+            task = Task(
+                self._window, "Writing the table…", snapshot.number, partial(write, snapshot, path)
+            )
+            task.failed.connect(self.failed)
+            task.succeeded.connect(partial(self.said.emit, f"Saved {path.name}."))
+            task.start()
+
+    def _ask_file(self, name: str) -> Path | None:
+        suffix = name.rpartition(".")[2]
+        start = str(Path(last_folder(), name))
+        chosen, _ = QFileDialog.getSaveFileName(self._window, "Export", start, _FILTERS[suffix])
+        if not chosen:
+            return None
+        path = Path(chosen)
+        QSettings().setValue("folder", str(path.parent))
+        if path.suffix[1:].lower() in _FILTERS:
+            return path
+        path = path.with_name(f"{path.name}.{suffix}")  # a name that the dialog has not checked
+        return path if self._may_replace([path.name] if path.exists() else []) else None
+
+    def _may_replace(self, names: list[str]) -> bool:
+        return not names or self._agrees(f"Replace {', '.join(names)}?")
+
+    def _agrees(self, question: str) -> bool:
+        yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
+        box = QMessageBox(QMessageBox.Icon.Question, "Evolectern", question, yes | no, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(no)
+        return box.exec() == yes
+
+    @contextmanager
+    def _saving(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.failed.emit(str(error))
+        else:
+            self.said.emit(f"Saved {what}.")
+
+
+def _page(figure: Figure, frame: Frame) -> Page:
+    return Page(type(figure), figure.choices, frame)
+
+
+def last_folder() -> str:
+    return str(QSettings().value("folder", str(Path.home())))

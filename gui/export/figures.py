@@ -1,0 +1,119 @@
+"""Figures for print: on white, with a title and a caption, whatever the window looks like."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
+from PySide6.QtSvg import QSvgGenerator
+
+from engine.files.output import replacing
+from engine.snapshot import Snapshot
+from gui.application import application
+from gui.frame import Frame
+from gui.theme import PRINT, font
+from gui.views.base import Figure
+from gui.views.catalogue import FIGURES
+
+FORMATS = ("png", "svg", "pdf")
+_SCREEN_DPI, _PRINT_DPI = 96, 300
+_HEADING = 50
+
+
+class Page:
+    """A view and a frame, to be laid out for paper."""
+
+    def __init__(self, kind: type[Figure], choices: dict[str, Any], frame: Frame) -> None:
+        self._kind, self._choices, self._frame = kind, choices, frame
+        self._title = f"{kind.title}: {frame.snapshot.setup.problem.title}"
+        self._size = kind.page_size(frame) + QSize(0, _HEADING)
+
+    def save(self, path: Path, format: str) -> None:
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        {"png": self._png, "svg": self._svg, "pdf": self._pdf}[format](buffer)
+        with replacing(path) as draft:
+            draft.write_bytes(buffer.data().data())
+
+    def image(self) -> QImage:
+        scale = _PRINT_DPI / _SCREEN_DPI
+        image = QImage(self._size * scale, QImage.Format.Format_RGB32)
+        image.fill(PRINT.paper)
+        self._paint(image, scale)
+        image.setDotsPerMeterX(round(_PRINT_DPI / 0.0254))
+        image.setDotsPerMeterY(image.dotsPerMeterX())
+        return image
+
+    def _png(self, buffer: QBuffer) -> None:
+        QImageWriter(buffer, b"png").write(self.image())
+
+    def _svg(self, buffer: QBuffer) -> None:
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
+        svg.setOutputDevice(buffer)
+        svg.setResolution(_SCREEN_DPI)
+        svg.setSize(self._size)
+        svg.setViewBox(QRect(QPoint(), self._size))
+        svg.setTitle(self._title)
+        svg.setDescription("Made with Evolectern")
+        self._paint(svg)
+        buffer.close()
+        fallbacks = b'font-family="Inter, Helvetica, Arial, sans-serif"'
+        buffer.setData(bytes(buffer.data().data()).replace(b'font-family="Inter"', fallbacks))
+
+    def _pdf(self, buffer: QBuffer) -> None:
+        pdf = QPdfWriter(buffer)
+        pdf.setResolution(_SCREEN_DPI)
+        inches, exactly = QSizeF(self._size) / _SCREEN_DPI, QPageSize.SizeMatchPolicy.ExactMatch
+        pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
+        pdf.setPageMargins(QMarginsF())
+        pdf.setTitle(self._title)
+        pdf.setCreator("Evolectern")
+        self._paint(pdf)
+
+    def _paint(self, device: QPaintDevice, scale: float = 1) -> None:
+        # A second copy of the view, which is never put on the screen.
+        view = self._kind(PRINT, self._choices)
+        view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        view.setFixedSize(self._kind.page_size(self._frame))
+        view.show()
+        with QPainter(device) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            painter.scale(scale, scale)
+            painter.fillRect(QRect(QPoint(), self._size), PRINT.color("paper"))
+            self._paint_heading(painter)
+            painter.translate(0, _HEADING)
+            view.print(self._frame, painter)
+        view.close()
+        view.deleteLater()
+
+    def _paint_heading(self, painter: QPainter) -> None:
+        snapshot = self._frame.snapshot
+        caption = (
+            f"{snapshot.setup.problem.direction.capitalize()}; population {snapshot.setup.size:,}; "
+            f"seed {snapshot.settings.seed}; generation {snapshot.number:,}"
+        )
+        painter.setPen(PRINT.color("ink"))
+        for text, face, baseline in ((self._title, font(16, bold=True), 23), (caption, font(), 42)):
+            painter.setFont(face)
+            room = self._size.width() - 20
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(10, baseline, text)
+
+
+def headless_writers(format: str) -> dict[str, Callable[[Snapshot, Path], None]]:
+    """For the command line: a writer for each figure, by the name of its file."""
+    application("-platform", "offscreen")
+
+    def write(kind: type[Figure], snapshot: Snapshot, path: Path) -> None:
+        Page(kind, {}, Frame(snapshot)).save(path, format)
+
+    return {f"{kind.name}.{format}": partial(write, kind) for kind in FIGURES}

@@ -1,0 +1,56 @@
+"""The menus whose entries come from somewhere else: examples, recent files and earlier runs."""
+
+from functools import partial
+from html import escape
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from engine.files.examples import examples
+
+_RECENT_FILES = 8
+
+
+class ListMenu(QMenu):
+    """Entries that each stand for a value, and whose text is only ever text."""
+
+    chosen = Signal(object)
+
+    def __init__(self, title: str, parent: QWidget) -> None:
+        super().__init__(title, parent, toolTipsVisible=True)
+        self._entries: list[tuple[object, str, str]] | None = None
+
+    def fill(self, entries: list[tuple[object, str, str]]) -> None:
+        """Take a value, a label and a tooltip for each entry."""
+        if entries == self._entries:
+            return
+        self._entries = entries
+        self.clear()
+        self.setEnabled(bool(entries))
+        for value, label, tip in entries:
+            action = self.addAction(label.replace("&", "&&"), partial(self.chosen.emit, value))
+            action.setToolTip(f"<p>{escape(tip)}</p>")
+
+
+class ExamplesMenu(ListMenu):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__("E&xamples", parent)
+        self.fill([(name, each.title, each.description) for name, each in examples().items()])
+
+
+class RecentFilesMenu(ListMenu):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__("Open &recent", parent)
+        self._show()
+
+    def remember(self, path: Path) -> None:
+        paths = dict.fromkeys([str(path.resolve()), *self._paths()])
+        QSettings().setValue("recent", "\n".join(list(paths)[:_RECENT_FILES]))
+        self._show()
+
+    def _paths(self) -> list[str]:
+        return str(QSettings().value("recent", "")).splitlines()
+
+    def _show(self) -> None:
+        self.fill([(path, str(Path(*Path(path).parts[-2:])), path) for path in self._paths()])

@@ -1,0 +1,219 @@
+"""The settings form. A wrong value stays at its field with the reason, and changes nothing."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
+
+from engine.errors import SettingError
+from engine.problems.base import NumericProblem
+from engine.settings import Settings
+from engine.settings.editing import edited
+from engine.wording import shorten
+from gui.panels.editors import (
+    Editor,
+    Field,
+    SwitchEditor,
+    TextEditor,
+    editor_for,
+    tooltip,
+)
+from gui.panels.outline import Line, outline
+from gui.theme import font
+from gui.widgets import CheckBox, plain_label
+
+_RESTART_SIGN = "↺"
+_LABEL_WIDTH, _INDENT = 132, 10
+
+
+class Row(QWidget):
+    """One line of the form: a label, an editor, and the reason if its value was refused."""
+
+    def __init__(self, line: Line) -> None:
+        super().__init__()
+        self.editor: Editor | None = editor_for(line.parameter) if line.parameter else None
+        self.is_note = not line.parameter and not line.heading
+        self.label = plain_label(_label(line), "note" if self.is_note else "", wraps=self.is_note)
+        self.error = plain_label(name="error", wraps=True)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 8 if line.heading else 0, 0, 0)
+        grid.setSpacing(2)
+        grid.setColumnStretch(1, 1)
+        grid.addWidget(self.label, 0, 0, 1, 1 if self.editor else 2)
+        grid.addWidget(self.error, 1, 0, 1, 2)
+        self.error.hide()
+        self.label.setIndent(_INDENT if line.nested else 0)
+        if line.heading:
+            self.label.setFont(font(15, bold=True))
+        if self.editor and line.parameter:
+            effect = "Changing it starts a new run." if line.restarts else "It acts at once."
+            self.setToolTip(tooltip(line.parameter, effect))
+            wide = isinstance(self.editor, SwitchEditor | TextEditor)
+            self.label.setVisible(not wide)
+            self.label.setFixedWidth(96 if line.heading else _LABEL_WIDTH)
+            grid.addWidget(self.editor, 0, 0 if wide else 1, 1, 2 if wide else 1)
+
+    def show_line(self, line: Line, variables: list[str]) -> None:
+        if self.editor:
+            self.editor.names, self.editor.implied = variables, line.implied
+            self.editor.show_value(line.value)
+        elif self.is_note:
+            self.label.setText(shorten(line.value, 160))
+
+    def show_error(self, error: SettingError | None, reason: str = "") -> None:
+        self.error.setText(reason)
+        self.error.setVisible(error is not None)
+        if self.editor:
+            self.editor.mark(error is not None)
+            if error and error.position is not None:
+                self.editor.fields[0].setSelection(error.position, 1)
+
+
+def _label(line: Line) -> str:
+    text = line.heading
+    if line.parameter and not text:
+        unit = line.parameter.unit
+        text = shorten(line.parameter.label, 18)
+        if unit.startswith("per") and line.parameter.number is float:
+            text += f" {unit}"
+        elif unit and not line.nested:
+            text += f" ({unit})"
+    marked = line.restarts and (line.heading or line.key.startswith("algorithm"))
+    return f"{text} {_RESTART_SIGN}" if marked else text
+
+
+class Form(QScrollArea):
+    changed = Signal(object)  # valid settings, after an edit
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.settings = settings
+        self.rows: dict[str, Row] = {}
+        self._kinds: dict[str, object] = {}
+        self._refused: dict[str, tuple[Any, SettingError]] = {}
+        self.setAccessibleName("Settings")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(316)
+        self.setWidget(page := QWidget())
+        self._column = QVBoxLayout(page)
+        self._column.setContentsMargins(10, 0, 6, 4)
+        self._column.setSpacing(3)
+        self.more = CheckBox("More settings")
+        self.more.toggled.connect(self._lay_out)
+        self._column.addSpacing(4)
+        self._column.addWidget(self.more)
+        self._column.addStretch()
+        self._column.addWidget(
+            plain_label(f"{_RESTART_SIGN} starts a new run; the rest act at once", "note")
+        )
+        self._lay_out()
+
+    @property
+    def has_errors(self) -> bool:
+        return bool(self._refused)
+
+    def show_settings(self, settings: Settings, afresh: bool = False) -> None:
+        """Follow the run. If `afresh`, also forget what was typed and refused."""
+        if afresh:
+            self._refused.clear()
+            for field in self.findChildren(Field):
+                field.setModified(False)
+        if afresh or settings != self.settings:
+            self.settings = settings
+            self._lay_out()
+
+    def edit(self, key: str, value: Any) -> None:
+        """Take one new value, together with any refused ones that it makes right."""
+        if key.endswith(".kind"):  # what was typed for the old kind goes with it
+            table = key.removesuffix("kind")
+            self._refused = {k: v for k, v in self._refused.items() if not k.startswith(table)}
+        self._refused.pop(key, None)
+        waiting = {other: typed for other, (typed, _) in self._refused.items()}
+        try:
+            if waiting and (settings := self._trial(waiting | {key: value})):
+                self._refused.clear()
+            else:
+                settings = edited(self.settings, {key: value})
+        except SettingError as error:
+            self._refused[key] = (value, error)
+            self._lay_out()
+            return
+        differs, self.settings = settings != self.settings, settings
+        self._lay_out()
+        if differs:
+            self.changed.emit(settings)
+
+    def _trial(self, edits: dict[str, Any]) -> Settings | None:
+        try:
+            return edited(self.settings, edits)
+        except SettingError:
+            return None
+
+    def _abandon(self, key: str) -> None:
+        self._refused.pop(key, None)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        """Rows that are still wanted stay as they are, so the focus and the scrolling do too."""
+        lines = {line.key: line for line in outline(self.settings, self.more.isChecked())}
+        for key in list(self.rows):
+            if key not in lines or self._kinds[key] != _identity(lines[key]):
+                self._refused.pop(key, None)
+                row = self.rows.pop(key)
+                self._column.removeWidget(row)
+                row.hide()
+                row.deleteLater()
+        problem = self.settings.problem
+        variables = list(problem.ranges()) if isinstance(problem, NumericProblem) else []
+        for index, (key, line) in enumerate(lines.items()):
+            row = self.rows.get(key) or self._add(line)
+            if self._column.indexOf(row) != index:
+                self._column.insertWidget(index, row)
+            if key in self._refused:
+                error = self._refused[key][1]
+                row.show_error(error, _sentence(error, line))
+            else:
+                row.show_error(None)
+                row.show_line(line, variables)
+        for before, after in pairwise([*self._stops(lines), self.more]):
+            self.setTabOrder(before, after)
+
+    def _add(self, line: Line) -> Row:
+        row = self.rows[line.key] = Row(line)
+        self._kinds[line.key] = _identity(line)
+        if row.editor:
+            row.editor.edited.connect(partial(self.edit, line.key))
+            row.editor.abandoned.connect(partial(self._abandon, line.key))
+        return row
+
+    def _stops(self, lines: dict[str, Line]) -> Iterator[QWidget]:
+        """The widgets that Tab visits, in order."""
+        for key in lines:
+            for widget in self.rows[key].findChildren(QWidget):
+                if (
+                    widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+                    and widget.window() is self.window()
+                ):
+                    yield widget
+
+
+def _identity(line: Line) -> object:
+    """What a row was built for. Two operators may give one key different meanings."""
+    return line.parameter and (line.parameter.label, line.parameter.help, line.parameter.low)
+
+
+def _sentence(error: SettingError, line: Line) -> str:
+    """The reason, led by the name of the field that it is about."""
+    name = error.key.rpartition(".")[2].replace("_", " ")
+    if error.position is not None:
+        return error.reason[0].upper() + error.reason[1:]
+    if error.key == line.key and line.parameter and not line.key.startswith("problem.variables"):
+        name = line.parameter.label
+    elif error.key.startswith("problem.variables"):
+        name = f"The range of {line.key.rpartition('.')[2]}"
+    return f"{name[0].upper()}{name[1:]} {error.reason}"

@@ -1,0 +1,192 @@
+"""Every colour, font and line width. The data colours follow Okabe and Ito's colour-blind set."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from PySide6.QtGui import QColor, QFont, QPalette
+
+TEXT_SIZE = 13  # in pixels, as are all sizes here
+PLOT_TEXT_SIZE = 14
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    paper: str
+    ink: str
+    muted: str
+    border: str
+    grid: str
+    error: str
+    population: str
+    best: str
+    optimum: str
+    terrain: str
+    ground: str
+    poor: str  # the two ends of a heat map
+    good: str
+    one: str
+    zero: str
+    cut: str
+    flip: str
+
+    def color(self, role: str) -> QColor:
+        return QColor(getattr(self, role))
+
+
+LIGHT = Theme(
+    window="#f1f3f6",
+    paper="#ffffff",
+    ink="#1b2430",
+    muted="#586474",
+    border="#ccd3dc",
+    grid="#e8ebf0",
+    error="#b3261e",
+    population="#0072b2",
+    best="#e68a00",
+    optimum="#008a63",
+    terrain="#66727f",
+    ground="#eef1f5",
+    poor="#8792a0",
+    good="#fffbea",
+    one="#94c9ec",
+    zero="#f3f6f9",
+    cut="#8e2f9e",
+    flip="#d54300",
+)
+DARK = Theme(
+    window="#14181e",
+    paper="#1e242c",
+    ink="#e9edf2",
+    muted="#a2adbb",
+    border="#3d4754",
+    grid="#2b333e",
+    error="#ff8f85",
+    population="#56b4e9",
+    best="#ffb02e",
+    optimum="#2fd0a0",
+    terrain="#97a3b1",
+    ground="#272f39",
+    poor="#12161b",
+    good="#7d796c",
+    one="#23628f",
+    zero="#262d37",
+    cut="#efa3ff",
+    flip="#ff8a4d",
+)
+PRINT = replace(LIGHT, window=LIGHT.paper, ink="#000000")
+
+Shape: TypeAlias = Literal[
+    "line", "dashes", "dots", "circle", "ring", "star", "diamond", "cross", "block", "bar", "shades"
+]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How one kind of thing is drawn, in every view. Its shape sets it apart, not colour alone."""
+
+    label: str
+    role: str  # of its colour in the theme
+    shape: Shape
+    size: float  # a line's width, or a symbol's
+
+    def named(self, label: str) -> "Mark":
+        return replace(self, label=label)
+
+
+INDIVIDUAL = Mark("Individual", "population", "circle", 11)
+BEST = Mark("Best", "best", "star", 21)
+SELECTED = Mark("Selected", "ink", "ring", 25)
+INVALID = Mark("No valid value", "error", "cross", 9)
+OPTIMUM = Mark("Optimum", "optimum", "diamond", 27)
+TERRAIN = Mark("Function", "terrain", "line", 2)
+SHADES = Mark("", "terrain", "shades", 12)
+
+BEST_LINE = Mark("Best", "best", "line", 3.5)
+RECORD_LINE = Mark("Best so far", "ink", "dashes", 1.5)
+MEAN_LINE = Mark("Mean", "population", "line", 2)
+WORST_LINE = Mark("Worst", "terrain", "line", 1)
+OPTIMUM_LINE = Mark("Optimum", "optimum", "dots", 2)
+CHANGE_LINE = Mark("Change", "muted", "dashes", 1)
+
+ONE = Mark("1", "one", "block", 13)
+ZERO = Mark("0", "zero", "block", 13)
+CUT = Mark("Cut", "cut", "bar", 15)
+KEPT = Mark("Kept", "muted", "circle", 8)
+FLIP = Mark("Flip", "flip", "ring", 14)
+
+
+@cache
+def font(size: int = TEXT_SIZE, bold: bool = False) -> QFont:
+    made = QFont("Inter")
+    made.setPixelSize(size)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)  # projectors show the fringes
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return made
+
+
+@cache
+def figures(size: int = TEXT_SIZE, bold: bool = False) -> QFont:
+    """A font whose digits are all as wide, so that columns line up and counters do not jitter."""
+    made = QFont(font(size, bold))
+    made.setFeature(QFont.Tag("tnum"), 1)
+    return made
+
+
+def palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    made = QPalette(theme.color("paper"), theme.color("window"))
+    for roles, color in {
+        (role.Base, role.ToolTipBase, role.HighlightedText): theme.paper,
+        (role.Text, role.WindowText, role.ButtonText, role.ToolTipText): theme.ink,
+        (role.Highlight, role.Accent, role.Link): theme.population,
+        (role.PlaceholderText,): theme.muted,
+        (role.Mid,): theme.border,
+    }.items():
+        for each in roles:
+            made.setColor(each, QColor(color))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        made.setColor(QPalette.ColorGroup.Disabled, each, theme.color("terrain"))
+    return made
+
+
+def style_sheet(theme: Theme) -> str:
+    tick = Path(str(files("resources")), "tick.svg").as_posix()
+    return f"""
+    QToolBar {{ border: 0; padding: 3px 6px; spacing: 4px; background: {theme.window}; }}
+    QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 6px; }}
+    QToolBar QToolButton {{ border-color: {theme.border}; background: {theme.paper}; }}
+    QToolButton:hover, QToolButton:focus {{ border-color: {theme.population}; }}
+    QToolButton#menu {{ padding-right: 16px; }}
+    QToolButton::menu-indicator {{ subcontrol-position: right center; right: 6px; }}
+    QToolButton#run {{
+        background: {theme.population}; color: {theme.paper}; font-weight: 600; min-width: 70px;
+    }}
+    QLineEdit {{
+        border: 1px solid {theme.border}; border-radius: 3px; padding: 1px 2px;
+        background: {theme.paper};
+    }}
+    QLineEdit:focus {{ border-color: {theme.population}; }}
+    QLineEdit[wrong="true"] {{ border: 2px solid {theme.error}; padding: 0 1px; }}
+    QCheckBox::indicator:unchecked {{
+        border: 1px solid {theme.terrain}; border-radius: 2px; background: {theme.paper};
+        width: 12px; height: 12px;
+    }}
+    QCheckBox::indicator:checked {{ image: url("{tick}"); width: 14px; height: 14px; }}
+    QCheckBox:focus {{ color: {theme.population}; }}
+    QSlider::groove {{ height: 4px; border-radius: 2px; background: {theme.border}; }}
+    QSlider::handle {{
+        width: 14px; margin: -5px 0; border-radius: 7px; background: {theme.population};
+    }}
+    QLabel#note {{ color: {theme.muted}; }}
+    QLabel#error {{ color: {theme.error}; }}
+    QWidget#dockTitle {{ background: {theme.paper}; }}
+    QMainWindow::separator, QSplitter::handle {{
+        background: {theme.window}; width: 6px; height: 6px;
+    }}
+    QStatusBar::item {{ border: 0; }}
+    """

@@ -1,0 +1,113 @@
+"""What all views share: a frame to show, a theme, and the user's choices."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QEvent, QSize, Signal
+from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout, QWidget
+
+from gui.frame import Frame
+from gui.theme import Theme
+from gui.views.legend import Legend
+from gui.widgets import CheckBox, ComboBox
+
+
+class View(QWidget):
+    name: ClassVar[str]  # of its files
+    title: ClassVar[str]
+
+    picked = Signal(object)  # the place of an individual, or None
+
+    def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
+        super().__init__()
+        self.theme = theme
+        self.choices = dict(choices or {})  # all that a copy needs in order to look the same
+        self.frame: Frame
+        self.new_run = True  # whether the frame is the first that is drawn of its run
+        self._waiting: Frame | None = None
+        self.setAccessibleName(self.title)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(0)
+        self.controls = QWidget()  # the dock puts these beside the title
+        self.control_row = QHBoxLayout(self.controls)
+        self.control_row.setContentsMargins(0, 0, 0, 0)
+
+    @property
+    def ready(self) -> bool:
+        return hasattr(self, "frame")
+
+    def display(self, frame: Frame) -> None:
+        """Show a frame. A hidden view does no work until it is seen."""
+        self._waiting = frame
+        if self.isVisible():
+            self.new_run = not self.ready or self.frame.run != frame.run
+            self.frame, self._waiting = frame, None
+            self.refresh()
+            self.new_run = False
+
+    def refresh(self) -> None:
+        """Bring the picture up to date with the frame, the theme and the choices."""
+        raise NotImplementedError
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        if self.ready:
+            self.refresh()
+
+    def choose(self, key: str, value: Any) -> None:
+        self.choices[key] = value
+        if self.ready:
+            self.refresh()
+
+    def add_switch(self, key: str, label: str, tip: str, on: bool = False) -> CheckBox:
+        box = CheckBox(label)
+        box.setToolTip(tip)
+        box.setChecked(self.choices.setdefault(key, on))
+        box.toggled.connect(lambda checked: self.choose(key, checked))
+        self.control_row.addWidget(box)
+        return box
+
+    def add_choice(self, key: str, tip: str, labels: Sequence[str], index: int = 0) -> ComboBox:
+        box = ComboBox(tip)
+        box.setToolTip(tip)
+        box.addItems(labels)
+        box.setCurrentIndex(self.choices.setdefault(key, index))
+        box.activated.connect(lambda chosen: self.choose(key, chosen))
+        self.control_row.addWidget(box)
+        return box
+
+    def sizeHint(self) -> QSize:
+        return QSize(380, 200)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._waiting:
+            self.display(self._waiting)
+
+
+class Figure(View):
+    """A view with a legend, which can be exported as a picture."""
+
+    def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
+        super().__init__(theme, choices)
+        self.legend = Legend()
+        self.column.addWidget(self.legend)
+        self.setMinimumSize(260, 190)
+
+    @classmethod
+    def page_size(cls, frame: Frame) -> QSize:
+        """Its size in print, at 96 to the inch."""
+        return QSize(672, 400)
+
+    def print(self, frame: Frame, painter: QPainter) -> None:
+        """Paint a frame exactly, where the screen may make do with what is quick."""
+        self.display(frame)
+        for _ in range(2):  # the legend finds its height, and then the plot its axes
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.legend.paint(painter)
+        painter.translate(0, self.legend.height())
+        self.print_body(painter)
+
+    def print_body(self, painter: QPainter) -> None:
+        raise NotImplementedError

@@ -1,0 +1,120 @@
+"""Painting arrays of data in a plot, quickly at any size."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+
+from engine.population import Array
+from gui.theme import Mark, Theme, font
+from gui.views.symbols import line_pen, stamp
+
+_FAR = 20_000  # pixels; Qt is slow, and then wrong, with coordinates far outside the picture
+
+
+@dataclass
+class Canvas:
+    """Everything is drawn in pixels, so that lines and text keep their size in any export."""
+
+    painter: QPainter
+    theme: Theme
+    width: float
+    height: float
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    exact: bool  # for print: whole curves, where the screen makes do with pieces
+
+    @np.errstate(all="ignore")
+    def pixels(self, x: ArrayLike, y: ArrayLike) -> Array:
+        """Points (..., 2) from the top left corner."""
+        (left, right), (bottom, top) = self.x_range, self.y_range
+        across = np.subtract(x, left) / (right - left) * self.width
+        down = np.subtract(top, y) / (top - bottom) * self.height
+        return np.stack(np.broadcast_arrays(across, down), axis=-1).clip(-_FAR, _FAR)
+
+    def marks(self, mark: Mark, points: Array) -> None:
+        points = points.reshape(-1, 2)
+        stamp(self.painter, mark, self.theme, points[np.isfinite(points).all(axis=1)].tolist())
+
+    def specks(self, mark: Mark, points: Array, size: float) -> None:
+        """Small translucent squares, for when there are too many points for symbols."""
+        self.blocks(mark.role, points - size / 2, points + size / 2, 0.6)
+
+    def blocks(self, role: str, corners: Array, opposite: Array, opacity: float = 1) -> None:
+        color = self.theme.color(role)
+        color.setAlphaF(opacity)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.exact)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(color)
+        boxes = np.column_stack((corners, opposite - corners))
+        self.painter.drawRects(*_primitives(QRectF, boxes[np.isfinite(boxes).all(axis=1)]))
+
+    def line(self, mark: Mark, points: Array) -> None:
+        """A curve through points that run left to right. It breaks where one is NaN."""
+        run, rise = np.diff(points, axis=0).T
+        straight = (np.abs(run[:-1] * rise[1:] - run[1:] * rise[:-1]) < 1e-9) & (run[:-1] > 0)
+        points = np.delete(points, 1 + np.flatnonzero(straight & (run[1:] > 0)), axis=0)
+        pen = line_pen(mark, self.theme)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setPen(pen)
+        if len(points) == 1:
+            self.marks(Mark("", mark.role, "circle", 5 + mark.size), points)
+        elif self.exact or (mark.shape != "line" and len(points) < self.width):
+            self.painter.strokePath(pg.arrayToQPath(*points.T, connect="finite"), pen)
+        elif len(points) > self.width:
+            self._dense_line(mark, points)
+        else:
+            pieces = np.hstack((points[:-1], points[1:]))
+            self.painter.drawLines(*_primitives(QLineF, pieces[np.isfinite(pieces).all(axis=1)]))
+
+    def _dense_line(self, mark: Mark, points: Array) -> None:
+        """With several points to a pixel, a curve is the span that it covers in each column."""
+        x, y = points[points[:, 0].searchsorted(0) :].T
+        columns = np.arange(0, min(self.width, points[-1, 0]))
+        if len(x) and len(columns := columns[columns >= np.floor(x[0])]):
+            starts = x.searchsorted(np.append(columns, columns[-1] + 1)).clip(max=len(x) - 1)
+            entry, leaving = np.interp([columns, columns + 1], x, y)
+            inside = starts[:-1] < starts[1:]
+            spans = []
+            for extreme in (np.fmin, np.fmax):
+                within = np.where(inside, extreme.reduceat(y, starts)[:-1], np.nan)
+                spans.append(np.column_stack((columns, extreme.reduce([entry, within, leaving]))))
+            half = mark.size / 2
+            self.blocks(mark.role, spans[0] - half + (0.5, 0), spans[1] + half + (0.5, 0), 0.5)
+
+    def level(self, mark: Mark, y: float) -> None:
+        self.line(mark, self.pixels(self.x_range, y))
+
+    def text(self, text: str, box: QRectF, role: str = "ink", bold: bool = False) -> None:
+        """Text on a patch of paper, so that it can be read over a curve."""
+        paper = self.theme.color("paper")
+        paper.setAlphaF(0.85)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(paper)
+        self.painter.drawRoundedRect(box, 3, 3)
+        self.painter.setPen(QPen(self.theme.color(role)))
+        self.painter.setFont(font(bold=bold))
+        self.painter.drawText(QPointF(box.left() + 3, box.bottom() - 3.5), text)
+
+    def box_for(self, text: str, x: float, y: float, bold: bool = False) -> QRectF:
+        """Where text would be with its left end at a point, moved inside the picture."""
+        width = QFontMetricsF(font(bold=bold)).horizontalAdvance(text) + 6
+        left = max(0, min(x, self.width - width))
+        return QRectF(left, max(0, min(y - 8, self.height - 16)), width, 16)
+
+
+def _primitives(kind: type, rows: Array) -> Any:
+    """Rows of four numbers as arguments for QPainter, without a Python object for each."""
+    array = _ARRAYS[kind]
+    array.resize(len(rows))
+    array.ndarray()[:] = rows
+    return array.drawargs()
+
+
+_ARRAYS: dict[type, Any] = {
+    kind: pg.Qt.internals.PrimitiveArray(kind, 4) for kind in (QLineF, QRectF)
+}

@@ -1,0 +1,107 @@
+"""The population as a table of bits, with what they decode to."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from engine.population import Array
+from gui import theme as look
+from gui.frame import Frame
+from gui.theme import Theme
+from gui.views.base import Figure
+from gui.views.bit_table import BitTable
+
+
+class Chromosomes(Figure):
+    name = "chromosomes"
+    title = "Chromosomes"
+
+    def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
+        super().__init__(theme, choices)
+        self.add_choice("order", "The order of the rows", ["By fitness", "By bits", "By number"])
+        self.add_switch("magnify", "Magnify", "Make the digits readable, and scroll")
+        self.order: Array = np.empty(0, int)  # the individual in each row
+        self.sheet = _Sheet(self)
+        self.column.addWidget(self.sheet)
+
+    def refresh(self) -> None:
+        snapshot = self.frame.snapshot
+        keys = [-snapshot.score[None], snapshot.genes.T[::-1], np.zeros((1, len(snapshot.score)))]
+        self.order = np.lexsort(keys[self.choices["order"]])
+        self.sheet.fit()
+
+    def table(self) -> BitTable:
+        size = self.sheet.viewport().size()
+        scroll = (self.sheet.verticalScrollBar().value(), self.sheet.horizontalScrollBar().value())
+        return BitTable(self.frame, self.order, size, self.choices["magnify"], scroll)
+
+    def set_legend(self, table: BitTable) -> None:
+        marks = [look.ONE, look.ZERO, look.BEST]
+        marks += [look.CUT, look.FLIP] if table.shows_marks else []
+        marks += [look.KEPT] if table.shows_text else []
+        self.legend.set_marks(marks, self.theme)
+
+    @classmethod
+    def page_size(cls, frame: Frame) -> QSize:
+        setup = frame.snapshot.setup
+        width = min(max(480, 260 + 10 * setup.genome.length), 960)
+        return QSize(width, min(60 + 20 * setup.size, 860))
+
+    def print(self, frame: Frame, painter: QPainter) -> None:
+        self.choices["magnify"] = False  # paper does not scroll
+        super().print(frame, painter)
+
+    def print_body(self, painter: QPainter) -> None:
+        self.table().paint(painter, self.theme, detail=3)
+
+
+class _Sheet(QAbstractScrollArea):
+    """The table's surface: scrolling, clicks and the arrow keys."""
+
+    def __init__(self, view: Chromosomes) -> None:
+        super().__init__()
+        self._view = view
+        self.setAccessibleName("Chromosomes; the up and down arrows select an individual")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def fit(self) -> None:
+        if not self._view.ready:
+            return
+        table = self._view.table()
+        for bar, seen, total in (
+            (self.verticalScrollBar(), table.rows_seen, len(self._view.order)),
+            (self.horizontalScrollBar(), table.loci_seen, table.length),
+        ):
+            bar.setRange(0, total - seen)
+            bar.setPageStep(seen)
+        self._view.set_legend(table)
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.viewport().rect(), self._view.theme.color("paper"))
+            if self._view.ready:
+                self._view.table().paint(painter, self._view.theme, round(self.devicePixelRatioF()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self._view.ready:
+            self._view.picked.emit(self._view.table().individual_at(event.position().y()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        move = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
+        if not move or not self._view.ready:
+            super().keyPressEvent(event)
+            return
+        order, selected = self._view.order, self._view.frame.selected
+        row = 0 if selected is None else int((order == selected).argmax()) + move
+        row = max(0, min(row, len(order) - 1))
+        bar = self.verticalScrollBar()
+        bar.setValue(max(row - bar.pageStep() + 1, min(bar.value(), row)))
+        self._view.picked.emit(int(order[row]))

@@ -1,0 +1,103 @@
+"""One individual, from its bits to its fitness, and where it came from."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QFrame, QTextBrowser
+
+from engine.analysis.origins import cuts, origins
+from engine.encodings import bits
+from engine.encodings.binary import BinaryNumbers
+from engine.population import Array
+from engine.snapshot import Snapshot
+from engine.wording import number, shorten
+from gui.theme import Theme
+from gui.views.base import View
+
+_MOST_VARIABLES = 40
+_MOST_BITS = 1000
+_MOST_LOCI = 12
+
+
+class Inspector(View):
+    name = "inspector"
+    title = "Inspector"
+
+    def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
+        super().__init__(theme, choices)
+        self.text = QTextBrowser()
+        self.text.setAccessibleName(self.title)
+        self.text.setFrameShape(QFrame.Shape.NoFrame)
+        self.text.document().setDocumentMargin(8)
+        self.column.addWidget(self.text)
+        self.setMinimumHeight(150)
+
+    def refresh(self) -> None:
+        snapshot, selected = self.frame.snapshot, self.frame.selected
+        place = int(snapshot.score.argmax()) if selected is None else selected
+        heading = f"Individual {place + 1:,}" + (", the best" if place == snapshot.best else "")
+        rows = "".join(
+            f'<tr><td style="color: {self.theme.muted}; padding-right: 10px; white-space: pre">'
+            f"{escape(label)}</td><td>{escape(text)}</td></tr>"
+            for label, text in _steps(snapshot, place)
+        )
+        scrolled = self.text.verticalScrollBar().value()
+        self.text.setHtml(
+            f'<div style="font-weight: 600">{heading}</div>'
+            f'<table cellspacing="2" style="font-size: 14px">{rows}</table>'
+            f'<div style="color: {self.theme.muted}">{_origin(snapshot, place)}</div>'
+        )
+        self.text.verticalScrollBar().setValue(scrolled)
+
+
+def _steps(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
+    genome, genes = snapshot.setup.genome, snapshot.genes[place]
+    (text,) = bits.as_text(genes[None], genome.length)
+    ends = np.cumsum(genome.sizes).tolist()
+    pieces = [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    if isinstance(genome, BinaryNumbers):
+        steps = _decoding(genome, genes, pieces)
+    else:
+        steps = [("Bits", shorten(" ".join(pieces), _MOST_BITS)), ("→ ones", str(text.count("1")))]
+    problem = snapshot.setup.problem
+    noise = ", with noise" if problem.deviation else ""
+    return [*steps, (f"→ {problem.measure}", number(snapshot.fitness[place], 10) + noise)]
+
+
+def _decoding(genome: BinaryNumbers, genes: Array, pieces: list[str]) -> list[tuple[str, str]]:
+    steps = []
+    wholes, values = genome.fields.read(genes).tolist(), genome.decode(genes)
+    for i, name in enumerate(genome.names[:_MOST_VARIABLES]):
+        size, low, high = genome.sizes[i], genome.low[i], genome.high[i]
+        steps.append(("Gray bits" if genome.gray else "Bits", pieces[i]))
+        if genome.gray:
+            steps.append(("→ binary", f"{wholes[i]:0{size}b}"))
+        steps.append(("→ integer", str(wholes[i])))
+        working = f"{low:.10g} + {high - low:.10g} × {wholes[i]} / {2**size - 1}"
+        steps.append((f"→ {shorten(name, 12)}", f"{working} = {number(values[i], 7)}"))
+    if len(genome.names) > _MOST_VARIABLES:
+        steps.append(("…", f"and {len(genome.names) - _MOST_VARIABLES:,} more variables"))
+    return steps
+
+
+def _origin(snapshot: Snapshot, place: int) -> str:
+    found = origins(snapshot.latest, np.array([place]))
+    if found is None:
+        return "Drawn at random."
+    own, mate = found.parents[0] + 1
+    before = f"of generation {snapshot.number - 1:,}"
+    if found.kept[0]:
+        return f"Number {own} {before}, kept unchanged."
+    length = snapshot.setup.genome.length
+    swaps, flips = bits.unpack(found.swaps[0], length), bits.unpack(found.flips[0], length)
+    story = f"A child of {own} and {mate} {before}" if swaps.any() else f"A copy of {own} {before}"
+    if cuts(swaps).any():
+        story += f", cut after {_loci(np.flatnonzero(cuts(swaps)))}"
+    return story + (f", flipped at {_loci(np.flatnonzero(flips) + 1)}." if flips.any() else ".")
+
+
+def _loci(loci: Array) -> str:
+    if len(loci) > _MOST_LOCI:
+        return f"{len(loci):,} loci"
+    return ("locus " if len(loci) == 1 else "loci ") + ", ".join(map(str, loci))

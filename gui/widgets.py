@@ -1,0 +1,66 @@
+"""Qt's controls, adjusted so that the wheel scrolls past them and Space is not stolen."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QSlider, QToolButton, QWidget
+
+
+def is_shortcut_for(event: QEvent, key: Qt.Key) -> bool:
+    """Whether Qt is asking if the focused control wants this key before a shortcut takes it."""
+    asking = event.type() == QEvent.Type.ShortcutOverride
+    return asking and isinstance(event, QKeyEvent) and event.key() == key
+
+
+def plain_label(text: str = "", name: str = "", *, wraps: bool = False) -> QLabel:
+    """A label that never reads its text as HTML."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
+    label.setObjectName(name)
+    return label
+
+
+def tool_button(text: str, tip: str = "") -> QToolButton:
+    button = QToolButton()
+    button.setText(text)
+    button.setToolTip(tip)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return button
+
+
+class ComboBox(QComboBox):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
+        self.setMaxVisibleItems(24)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class CheckBox(QCheckBox):
+    """Space ticks it if it was reached with Tab. After a click, Space still runs."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__(label)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def event(self, event: QEvent) -> bool:
+        if is_shortcut_for(event, Qt.Key.Key_Space):
+            event.accept()
+            return True
+        return super().event(event)
+
+
+class Slider(QSlider):
+    """It takes no focus, since there is always a field or a shortcut that does the same."""
+
+    def __init__(self, name: str, steps: int, parent: QWidget | None = None) -> None:
+        super().__init__(Qt.Orientation.Horizontal, parent)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setRange(0, steps)
+        self.setPageStep(1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,0 +1,96 @@
+"""Evolectern: watch genetic algorithms work. With no command, it opens the window."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine import __version__
+from engine.errors import InputError
+
+_SOURCE = "a settings file, or the name of a built-in example"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if not {*arguments[:1]} & {"open", "run", "list", "-h", "--help", "--version"}:
+        arguments.insert(0, "open")
+    options = _parser().parse_args(arguments)
+    try:
+        return int(options.act(options))
+    except InputError as error:
+        print(f"evolectern: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="evolectern", description=__doc__)
+    parser.add_argument("--version", action="version", version=f"Evolectern {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    settings = argparse.ArgumentParser(add_help=False)
+    settings.add_argument("--seed", type=int, metavar="N", help="use this seed")
+    settings.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a setting, such as algorithm.population=50; may be repeated",
+    )
+
+    window = commands.add_parser("open", parents=[settings], help="open the window (the default)")
+    window.add_argument("source", nargs="?", default="sine-peaks", metavar="SOURCE", help=_SOURCE)
+    window.set_defaults(act=_open)
+
+    run = commands.add_parser("run", parents=[settings], help="make one run, with no window")
+    run.add_argument("source", metavar="SOURCE", help=_SOURCE)
+    run.add_argument("--json", action="store_true", help="print the result as JSON")
+    run.add_argument("--out", type=Path, metavar="DIR", help="write the settings and the log here")
+    run.add_argument("--plots", choices=["png", "svg", "pdf"], help="write the plots too")
+    run.add_argument("--individuals", action="store_true", help="write every individual too")
+    run.add_argument("--force", action="store_true", help="let --out overwrite files")
+    run.set_defaults(act=_run)
+
+    listing = commands.add_parser("list", help="list examples, problems, methods and operators")
+    listing.set_defaults(act=_list)
+    return parser
+
+
+def _open(options: argparse.Namespace) -> int:
+    from engine import commands
+    from gui.system import qt_libraries
+
+    settings = commands.load(options.source, options.set, options.seed)
+    with qt_libraries():
+        from gui.application import open_window
+    return open_window(settings, options.source)
+
+
+def _run(options: argparse.Namespace) -> int:
+    from engine import commands
+
+    settings = commands.load(options.source, options.set, options.seed)
+    if not options.out and (options.plots or options.individuals):
+        raise InputError("--plots and --individuals need a folder to write to; add --out DIR.")
+    writers = commands.data_writers(options.individuals) if options.out else {}
+    if options.plots:
+        from gui.system import qt_libraries
+
+        with qt_libraries():
+            from gui.export.figures import headless_writers
+        writers |= headless_writers(options.plots)
+    outputs = {options.out / name: writer for name, writer in writers.items()}
+    return commands.run(settings, outputs, force=options.force, as_json=options.json)
+
+
+def _list(options: argparse.Namespace) -> int:
+    from engine import commands
+
+    print(commands.catalogue())
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,77 @@
+"""Writes docs/reference.md from the parameters' declarations."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine.files.examples import examples
+from engine.parameters import Kind, Parameter, Table
+from engine.problems.base import NumericProblem, Problem
+from engine.problems.formula import Formula, Textbook
+from engine.settings import Algorithm, Settings, Stop
+
+PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
+
+
+def row(*cells: str) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def default(parameter: Parameter) -> str:
+    value = parameter.default
+    if value is None:
+        return parameter.blank
+    return f"`{value.kind if isinstance(value, Kind) else str(value).lower()}`"
+
+
+def parameters(table: type[Table], only: tuple[str, ...] = ()) -> Iterator[str]:
+    listed = {name: each for name, each in table.parameters().items() if name in only or not only}
+    if listed:
+        yield "\n| Key | Default | Value | Meaning |\n|---|---|---|---|"
+    for name, each in listed.items():
+        unit = f" ({each.unit})" if each.unit else ""
+        usual = f" Usually {each.usual}." if each.usual else ""
+        yield row(f"`{name}`", default(each), each.expects + unit, each.help + usual)
+
+
+def facts(problem: Problem) -> str:
+    optimum = problem.optimum()
+    assert optimum
+    what = f" `{problem.formula}`" if isinstance(problem, Textbook) else ""
+    ranges = dict.fromkeys(problem.ranges().values()) if isinstance(problem, NumericProblem) else ()
+    where = " × ".join(f"[{low:g}, {high:g}]" for low, high in ranges)
+    size = " at the default size" if problem.parameters() else ""
+    goal = f"{problem.direction.capitalize()}{what}{' on ' if where else ''}{where}"
+    return f" {goal}; the optimum{size} is {optimum.fitness:.10g}."
+
+
+def kinds(key: str, slot: Parameter) -> Iterator[str]:
+    yield f"\n## `{key}`\n\n{slot.help}"
+    for name, kind in (slot.kinds or {}).items():
+        known = issubclass(kind, Problem) and kind is not Formula
+        yield f"\n### `{name}`\n\n{kind.help()}{facts(kind()) if known else ''}"
+        yield from parameters(kind)
+
+
+def lines() -> Iterator[str]:
+    yield "# Reference\n"
+    yield "Every setting, problem, operator and example. [Settings](settings.md) explains the file."
+    yield "This page is made from the source by `scripts/write_reference.py`.\n\n## Top level"
+    yield from parameters(Settings, only=("format", "seed"))
+    for name, table in (("algorithm", Algorithm), ("stop", Stop)):
+        yield f"\n## `{name}`\n\n{table.__doc__}"
+        yield from parameters(table)
+    for prefix, owner in (("algorithm.", Algorithm), ("", Settings)):
+        for name, slot in owner.parameters().items():
+            if slot.kinds:
+                yield from kinds(prefix + name, slot)
+    yield "\n## Examples\n\n| Name | Title | What to look for |\n|---|---|---|"
+    for name, example in examples().items():
+        yield row(f"`{name}`", example.title, example.description)
+
+
+def page() -> str:
+    return "\n".join(lines()) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

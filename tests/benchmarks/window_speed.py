@@ -1,0 +1,196 @@
+"""Times the window: start-up, a frame, input latency, and the engine's speed while watched.
+
+It needs a display of 1600 x 900; scripts/benchmark provides one.
+"""
+
+import gc
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from math import inf
+from pathlib import Path
+
+os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+
+from engine.commands import load
+from engine.encodings import bits
+from engine.run import Run
+from gui.application import application
+from gui.frame import Frame
+from gui.window import Window
+from gui.worker import Worker
+
+ENDLESS = "stop={generations=10000000}"
+HUNDRED = load("sine-peaks-elite", ["encoding.bits=20", ENDLESS])
+HUGE = load("onemax", ["problem.length=1000", "algorithm={population=10000}", ENDLESS])
+
+# The real command, told to leave as soon as the population has been painted.
+LAUNCH = """
+import os, time, main
+from gui.views.landscape import Landscape
+Landscape.draw = lambda *_: (print(time.time(), flush=True), os._exit(0))
+main.main([])
+"""
+
+
+def wait(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(int(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def opened(settings):
+    window = Window(settings, "sine-peaks")
+    window.resize(1600, 900)
+    window.show()
+    wait(0.5)
+    return window
+
+
+def launch_seconds():
+    started = time.time()
+    command = [sys.executable, "-c", LAUNCH]
+    painted = subprocess.check_output(command, cwd=Path(__file__).parents[2])
+    return float(painted) - started
+
+
+def frames(settings, first, count=60):
+    run = Run(settings)
+    while run.number < first:
+        run.advance(first - run.number)
+    for _ in range(count):
+        run.advance(1)
+        yield Frame(run.snapshot(), run=-1, playing=True)
+
+
+def median_milliseconds(show, items):
+    times = []
+    for item in items:
+        started = time.perf_counter()
+        show(item)
+        times.append(time.perf_counter() - started)
+    return 1000 * np.median(times)
+
+
+def frame_milliseconds(settings, first):
+    window = opened(settings)
+
+    def show(frame):
+        window.engine.frame_ready.emit(frame)
+        for _ in range(3):  # the scenes ask for painting, and then are painted
+            app.processEvents()
+
+    result = median_milliseconds(show, frames(settings, first))
+    window.close()
+    return result
+
+
+def matplotlib_milliseconds(settings, first):
+    """The same three plots, with their artists reused and the figure redrawn."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(12.8, 8.1), dpi=100)
+    canvas, axes = FigureCanvasAgg(figure), figure.subplot_mosaic("LB;CB", width_ratios=[6, 4])
+    x = np.linspace(0, 10, 700)
+    axes["L"].plot(x, settings.problem.evaluate(x[:, None]), lw=2, label="Function")
+    (dots,) = axes["L"].plot([], [], "o", label="Individual")
+    (star,) = axes["L"].plot([], [], "*", markersize=15, label="Best")
+    names = ("best_so_far", "best", "mean", "worst")
+    curves = {name: axes["C"].plot([], [], lw=2, label=name)[0] for name in names}
+    axes["C"].set(xlim=(0, 200), ylim=(0, 55))
+    grid = axes["B"].imshow(np.eye(100, 20), aspect="auto", interpolation="nearest")
+    for key, title in (("L", "Landscape"), ("C", "Convergence"), ("B", "Chromosomes")):
+        axes[key].set(title=title, xlabel="Across", ylabel="Up")
+    for key in "LC":
+        axes[key].legend(loc="upper center", ncols=4)
+
+    def show(frame):
+        snapshot = frame.snapshot
+        places = snapshot.setup.genome.decode(snapshot.genes)[:, 0]
+        dots.set_data(places, snapshot.fitness)
+        star.set_data(places[[snapshot.best]], snapshot.fitness[[snapshot.best]])
+        for name, curve in curves.items():
+            curve.set_data(snapshot.log["generation"], snapshot.log[name])
+        grid.set_data(bits.unpack(snapshot.genes[np.argsort(-snapshot.score)], 20))
+        canvas.draw()
+
+    return median_milliseconds(show, frames(settings, first))
+
+
+class KeyTimer(QObject):
+    """Another thread posts key presses at odd moments; this notes how long each one waited."""
+
+    def __init__(self):
+        super().__init__()
+        self.sent, self.received = [], []
+
+    def press_for(self, seconds):
+        end = time.perf_counter() + seconds
+        for pause in np.random.default_rng(1).uniform(0.01, 0.04, 10_000):
+            due = time.perf_counter() + pause
+            if due > end:
+                return
+            time.sleep(pause)
+            self.sent.append(due)  # not now: waiting for the interpreter is part of the delay
+            press = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_A, Qt.KeyboardModifier.NoModifier)
+            app.postEvent(self, press)
+
+    def event(self, event):
+        if event.type() == QEvent.Type.KeyPress:
+            self.received.append(time.perf_counter())
+        return super().event(event)
+
+
+def flat_out(settings, seconds=4):
+    """The 95th percentile of latency, frames a second, and the share of the headless speed."""
+    run, end = Run(settings), time.perf_counter() + seconds
+    while time.perf_counter() < end:
+        run.advance()
+    headless = run.number
+    del run
+    window, keys, shown = opened(settings), KeyTimer(), []
+    window.engine.frame_ready.connect(lambda frame: shown.append(frame.snapshot.number))
+    window.engine.send(lambda worker: worker.set_pace(inf))
+    window.engine.send(Worker.toggle)
+    typist = threading.Thread(target=keys.press_for, args=(seconds - 0.2,))
+    typist.start()
+    wait(seconds)
+    typist.join()
+    window.close()
+    latency = 1000 * np.percentile(np.subtract(keys.received, keys.sent), 95)
+    return latency, len(shown) / seconds, shown[-1] / headless
+
+
+def report(what, figure, target):
+    print(f"| {what} | {figure} | {target} |", flush=True)
+
+
+if __name__ == "__main__":
+    print("| The window | Measured | Target |\n|---|---|---|")
+    report(
+        "Launch to the painted example", f"{min(launch_seconds() for _ in range(3)):.2f} s", "1.3 s"
+    )
+    app = application()
+    gc.disable()
+    sys.setswitchinterval(0.001)
+    ours = min(frame_milliseconds(HUNDRED, 100) for _ in range(3))
+    report("A frame, 100 individuals", f"{ours:.1f} ms", "16 ms")
+    theirs = min(matplotlib_milliseconds(HUNDRED, 100) for _ in range(3))
+    report("The same plots by matplotlib", f"{theirs:.0f} ms, {theirs / ours:.1f}x ours", "8x")
+    report("A frame, 10,000 x 1,000 bits", f"{frame_milliseconds(HUGE, 10):.1f} ms", "33 ms")
+    report(
+        "A frame, 100,000 generations", f"{frame_milliseconds(HUNDRED, 100_000):.1f} ms", "33 ms"
+    )
+    for name, settings in (("100 x 20 bits", HUNDRED), ("10,000 x 1,000 bits", HUGE)):
+        latency, rate, share = flat_out(settings)
+        report(f"Flat out, {name}: input latency, 95th percentile", f"{latency:.0f} ms", "30 ms")
+        speed = f"{share:.0%} of headless, at {rate:.0f} frames/s"
+        report(f"Flat out, {name}: engine speed", speed, "50%")
