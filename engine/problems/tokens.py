@@ -91,7 +91,7 @@ def _split(word: str, variables: set[str]) -> list[str]:
             part = digits[0]
         elif digits and len(parts) > 1 and parts[-1] in variables:  # the "x1" of "sinx1"
             part, word = parts[-1] + digits[0], parts.pop() + word
-        elif not part:
+        elif not part or (part == "e" and parts and parts[-1] in functions):  # "sine" is a slip
             return []
         parts.append(part)
         word = word[len(part) :]

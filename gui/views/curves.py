@@ -10,9 +10,10 @@ from engine.population import Array
 from engine.wording import shorten
 from gui import theme as look
 from gui.theme import Mark, Theme
+from gui.views.axis import Span, padded, round_up
 from gui.views.canvas import Canvas
 from gui.views.outline import Outline
-from gui.views.plot import Plot, Span, padded
+from gui.views.plot import Plot
 
 
 class Curves(Plot):
@@ -49,8 +50,7 @@ class Curves(Plot):
     def _time_span(self) -> Span:
         """Up to the next round number, or to the end of the run if that is near."""
         snapshot = self.frame.snapshot
-        power = 10 ** floor(log10(max(snapshot.number, 20)))
-        horizon = next(k * power for k in (2, 3, 5, 10) if k * power >= snapshot.number)
+        horizon = round_up(max(snapshot.number, 20))
         last = snapshot.number if snapshot.stop_reason else snapshot.settings.stop.last_generation
         ahead = max(1, last if last <= max(horizon, 100) else horizon) - snapshot.number
         end = float(self.clock[-1] + ahead * (snapshot.setup.brood if self.choices["clock"] else 1))
@@ -109,8 +109,7 @@ class Convergence(Curves):
         problem = self.frame.snapshot.setup.problem
         optimum = problem.optimum()
         self._gap_switch.setEnabled(optimum is not None)
-        if self.y_axis.logMode != self._shows_gap:
-            self.y_axis.logMode = self._shows_gap
+        self.y_axis.powers = self._shows_gap
         if optimum is None:
             return problem.measure.capitalize(), padded(*_extremes(self.values)), []
         if self._shows_gap:

@@ -15,8 +15,8 @@ from engine.problems.base import BitProblem, NumericProblem, Optimum, Problem
 from engine.snapshot import Snapshot
 from engine.wording import number
 from gui.theme import SHADES, TERRAIN, Mark, Theme
+from gui.views.axis import Span, padded
 from gui.views.canvas import Canvas
-from gui.views.plot import Span, padded
 
 _BANDS = 10
 

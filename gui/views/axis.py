@@ -1,0 +1,90 @@
+"""An axis with few, large labels, and a range that suits a live plot."""
+
+from math import ceil, floor, isfinite, log10
+from typing import TypeAlias
+
+import pyqtgraph as pg
+from PySide6.QtGui import QPainter, QPen
+
+from gui.theme import PLOT_TEXT_SIZE, Theme, font
+
+Span: TypeAlias = tuple[float, float]
+
+HUGE = 1e305  # a span between any two numbers up to this is still finite
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_CHARACTER = 8  # pixels
+
+
+def padded(low: float, high: float, below: float = 0.06, above: float = 0.08) -> Span:
+    """A span for these values. It moves in steps, so that a live axis is mostly still."""
+    if not (isfinite(low) and isfinite(high)):
+        return 0, 1
+    low, high = (max(-HUGE, min(float(end), HUGE)) for end in (low, high))
+    width = high - low
+    if width <= max(1e-12 * abs(high), 1e-290):
+        width = max(abs(high), 1)
+    step = round_up(width / 40)
+    return floor((low - below * width) / step) * step, ceil((high + above * width) / step) * step
+
+
+def round_up(value: float) -> float:
+    """To the next of 1, 2, 5, 10, 20, ..."""
+    power = 10.0 ** floor(log10(value))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= value)
+
+
+class Axis(pg.AxisItem):
+    def __init__(self, side: str) -> None:
+        self.whole = False  # whether only whole numbers make sense
+        self.powers = False  # whether its values are exponents of ten
+        super().__init__(side, maxTickLength=4)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickFont=font(), tickAlpha=255, hideOverlappingLabels=False)
+        self.label.setFont(font(PLOT_TEXT_SIZE))
+        if side == "bottom":
+            self.setHeight(42)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.setPen(QPen(theme.color("terrain"), 1))
+        self.setTextPen(QPen(theme.color("ink")))
+
+    def fit_width(self) -> None:
+        ((spacing, values),) = self.tickValues(self.range[0], self.range[1], 1000)
+        longest = max(map(len, self.tickStrings(values, 1, spacing)), default=0)
+        self.setWidth(32 + _CHARACTER * max(3, longest))
+
+    def ticks(self, pixels: float) -> list[float]:
+        return self.tickValues(self.range[0], self.range[1], pixels)[0][1]
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        room = 34
+        if self.orientation == "bottom":
+            room = 24 + _CHARACTER * len(self._text(high, (high - low) / 9))
+        step = round_up((high - low) * max(room / max(pixels, room), 0.09))
+        step = max(step, 1) if self.whole or self.powers else step
+        return [(step, [k * step for k in range(ceil(low / step), floor(high / step) + 1)])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [self._text(value, spacing) for value in values]
+
+    def _text(self, value: float, spacing: float) -> str:
+        if self.powers:
+            return "10" + str(round(value)).translate(_RAISED)
+        if abs(value) < spacing / 2:
+            return "0"
+        digits = max(1, 1 + floor(log10(abs(value))) - floor(log10(spacing)))
+        whole = spacing >= 1 and abs(value) < 1e8
+        return (f"{value:,.0f}" if whole else f"{value:.{digits}g}").replace("-", "−")
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        # Straight onto the painter: pyqtgraph's recorded picture is lost in SVG.
+        if specs := self.generateDrawSpecs(painter):
+            spine, ticks, texts = specs
+            # In SVG, the plotting area's clip would stay in force until another is set.
+            painter.setClipRect(self.boundingRect().adjusted(-40, -20, 40, 20))
+            for pen, start, end in (spine, *ticks):
+                painter.setPen(pen)
+                painter.drawLine(start, end)
+            painter.setPen(self.textPen())
+            for box, flags, text in texts:
+                painter.drawText(box, int(flags), text)

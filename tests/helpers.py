@@ -1,0 +1,78 @@
+import numpy as np
+
+from engine.dice import Dice
+from engine.encodings import bits
+from engine.population import Population
+from engine.run import Run
+from engine.settings import override, resolve
+
+SINE_PEAKS = {
+    "problem": {
+        "kind": "formula",
+        "expression": "10*sin(5*x) + 7*abs(x-5) + 10",
+        "variables": {"x": [0, 10]},
+    },
+    "encoding": {"kind": "binary", "bits": 10},
+    "algorithm": {
+        "method": "ga",
+        "population": 100,
+        "elites": 1,
+        "selection": {"kind": "roulette"},
+        "crossover": {"kind": "one-point", "probability": 0.6},
+        "mutation": {"kind": "bit-flip", "rate": 0.01},
+    },
+    "stop": {"generations": 100},
+}
+
+
+def make(base=SINE_PEAKS, **values):
+    """Settings with values overridden; a double underscore stands for a dot."""
+    return resolve(override(base, {key.replace("__", "."): v for key, v in values.items()}))
+
+
+def onemax(length, **values):
+    base = {"problem": {"kind": "onemax", "length": length}, "algorithm": {"method": "ga"}}
+    return make(base, **values)
+
+
+def formula(expression, low, high, **values):
+    return make(problem__expression=expression, problem__variables={"x": [low, high]}, **values)
+
+
+def setup_of(settings):
+    return settings.setup(settings.algorithm)
+
+
+def finished(settings, seeds=None, **options):
+    run = Run(settings, seeds, **options)
+    run.finish()
+    return run
+
+
+def genes(*strings):
+    """One run's genes, from text."""
+    return bits.pack(np.array([[list(map(int, string)) for string in strings]]))
+
+
+def population(setup, *strings):
+    fitness = setup.problem.evaluate(setup.genome.decode(genes(*strings)))
+    return Population(genes=genes(*strings), score=setup.problem.score(fitness))
+
+
+def text(population, length):
+    return bits.as_text(population.genes[0], length)
+
+
+def draw(stage, setup, runs=2000, seed=0):
+    """A stage's record for one generation of many runs."""
+    counting = Dice()
+    stage.draw(counting, setup)
+    uniforms = np.random.default_rng(seed).random((1, runs, counting.used))
+    record = stage.draw(Dice(uniforms), setup)
+    return type(record)(*(array[0] for array in record))
+
+
+def assert_same_log(one, other):
+    assert len(one) == len(other)
+    for name in one.dtype.names:
+        np.testing.assert_array_equal(one[name], other[name], err_msg=name)
