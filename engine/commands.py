@@ -92,7 +92,9 @@ def _evolve(settings: Settings) -> Snapshot:
     from tqdm import tqdm
 
     current = Run(settings)
-    bar = tqdm(total=settings.stop.generations, unit=" generations", delay=1, leave=False)
+    bar = tqdm(
+        total=settings.stop.generations, unit=" generations", delay=1, mininterval=0.5, leave=False
+    )
     with bar, _interruptions() as interruptions:
         while not current.finished and not interruptions:
             current.advance()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil, log1p, prod, sqrt
 
 import numpy as np
+from numpy.random import PCG64, Generator, SeedSequence
 
 from engine.population import Array
 
@@ -15,8 +16,8 @@ class Stream:
 
     def __init__(self, name: str, seeds: Sequence[int]) -> None:
         key = (STREAMS.index(name),)
-        sources = (np.random.SeedSequence(seed, spawn_key=key) for seed in seeds)
-        self._generators = [np.random.Generator(np.random.PCG64(source)) for source in sources]
+        sources = (SeedSequence(seed, spawn_key=key) for seed in seeds)
+        self._generators = [Generator(PCG64(source)) for source in sources]
         self._position = 0
 
     def read(self, position: int, generations: int, each: int) -> Array:

@@ -17,7 +17,9 @@ from engine.operators.stage import Generation, Setup, Stage
 from engine.population import Population
 from engine.settings import Settings
 
-_STRETCH_NUMBERS = 2**20  # drawn ahead at most, so that they stay in the processor's cache
+# The most that is drawn ahead: more would only push the work out of the processor's cache.
+_STRETCH_GENERATIONS = 128
+_STRETCH_NUMBERS = 2**20
 
 # Once glibc has freed a block this large, it reuses the memory of smaller ones instead of handing
 # it back to the system and faulting it in again, which would cost a third of our time.
@@ -79,7 +81,7 @@ class Evolution:
         era = self.era(number)
         setup = era.setup
         numbers = era.appetite.total() + setup.size * (1 + setup.genome.length // 16)
-        room = _STRETCH_NUMBERS // (numbers * len(self._seeds))
+        room = min(_STRETCH_GENERATIONS, _STRETCH_NUMBERS // (numbers * len(self._seeds)))
         count = max(1, min(most, room, era.numbers.stop - number))
         generations = []
         with np.errstate(all="ignore"):  # a fitness of NaN is no error: it ranks last

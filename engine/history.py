@@ -27,14 +27,14 @@ class History:
     def _kept(self) -> int:
         return -(-self._count // self._stride)
 
-    def append(self, population: Population) -> None:
-        if self._count == self._capacity * self._stride:
+    def extend(self, stacked: dict[str, Array], count: int) -> None:
+        """Take the first `count` of some stacked generations."""
+        while self._count + count > self._capacity * self._stride:
             self._reshelve(2)
-        place, between = divmod(self._count, self._stride)
-        if not between:
-            for name, shelf in self._shelves.items():
-                shelf[place] = population[name]
-        self._count += 1
+        for name, shelf in self._shelves.items():
+            kept = stacked[name][-self._count % self._stride : count : self._stride]
+            shelf[self._kept : self._kept + len(kept)] = kept
+        self._count += count
 
     def fit(self, budget: int) -> None:
         """Take another budget. A third of it stays free, for the copy that thinning makes."""

@@ -52,6 +52,11 @@ class Population(dict[str, Array]):
         return joined
 
 
+def stack(populations: list[Population]) -> dict[str, Array]:
+    """The arrays of several generations, each with a new first axis for the generation."""
+    return {name: np.array([each[name] for each in populations]) for name in populations[0]}
+
+
 def pick(values: Array, chosen: Array) -> Array:
     """From each row of `values` (rows, size), its entries at `chosen` (rows, ...)."""
     return values.take(_rows(chosen, values.shape[1]))
@@ -62,6 +67,11 @@ def fittest(score: Array, count: int) -> Array:
     if count == 1:
         return score.argmax(axis=1, keepdims=True)
     return (-score[:, : None if count else 0]).argsort(axis=1, kind="stable")[:, :count]
+
+
+def compact(values: Array) -> Array:
+    """A value for each variable, or just one if they are all the same, which is quicker to use."""
+    return values[0, ...] if (values == values[0]).all() else values
 
 
 def _rows(chosen: Array, size: int) -> Array:

@@ -11,7 +11,7 @@ from engine.analysis.statistics import Log, summarize
 from engine.evolution import Evolution
 from engine.history import History
 from engine.operators.stage import Generation
-from engine.population import Array, Population, fittest
+from engine.population import Array, Population, fittest, stack
 from engine.settings import Algorithm, Settings, Stop
 from engine.snapshot import Snapshot
 
@@ -98,13 +98,14 @@ class Run:
 
     def _accept(self, generations: list[Generation], started: float) -> None:
         """Record new generations, except those made after every run had met a stopping rule."""
-        rows = summarize(generations, self._log.last, self._evolution.era(self.number + 1).setup)
+        stacked = stack([generation.population for generation in generations])
+        setup = self._evolution.era(self.number + 1).setup
+        rows = summarize(generations, stacked, self._log.last, setup)
         self._check_stops(rows, self.seconds + perf_counter() - started)
         wanted = int(self._ends.max()) - self.number
         self._log.extend(rows[:wanted])
         self._crown(generations)
-        for generation in generations[:wanted]:
-            self.history.append(generation.population)
+        self.history.extend(stacked, wanted)
         self._latest = generations[wanted - 1]
         self.number += wanted
         elapsed = perf_counter() - started

@@ -52,12 +52,13 @@ class Log:
 
 
 @np.errstate(all="ignore")
-def summarize(generations: Sequence[Generation], before: Array, setup: Setup) -> Array:
-    """The rows (generations, runs) that follow the row `before`."""
+def summarize(
+    generations: Sequence[Generation], stacked: dict[str, Array], before: Array, setup: Setup
+) -> Array:
+    """The rows (generations, runs) that follow `before`, for these stacked populations."""
     problem = setup.problem
-    score = np.array([generation.population.score for generation in generations])
+    score = stacked["score"]
     born = np.array([generation.children.score for generation in generations])
-    genes = np.array([generation.population.genes for generation in generations])
     evaluations = np.array([generation.evaluations for generation in generations])
     best, mean, worst, deviation = _describe(score)
 
@@ -76,7 +77,7 @@ def summarize(generations: Sequence[Generation], before: Array, setup: Setup) ->
         np.array([best, mean, worst, records[1:]])
     )
     rows["std"] = deviation
-    rows["diversity"] = setup.genome.diversity(genes)
+    rows["diversity"] = setup.genome.diversity(stacked["genes"])
     rows["invalid"] = before["invalid"] + _count(born == -np.inf).cumsum(axis=0)
     rows["stall"] = numbers - np.maximum.accumulate(improved_at)
     return rows

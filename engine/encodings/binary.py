@@ -9,7 +9,7 @@ from engine.dice import Dice
 from engine.encodings import bits
 from engine.errors import SettingError
 from engine.parameters import Kind, Parameter, by_kind
-from engine.population import Array
+from engine.population import Array, compact
 from engine.problems.base import BitProblem, NumericProblem, Problem, Ranges
 
 if TYPE_CHECKING:
@@ -33,10 +33,6 @@ class BitString:
     def solution(self, chromosome: Array) -> Any:
         """One chromosome in the problem's terms, as plain data."""
         return bits.as_text(chromosome[None], self.length)[0]
-
-    def nothing(self, shape: tuple[int, ...]) -> Array:
-        """Masks that cover no gene."""
-        return np.zeros((*shape, bits.width(self.length)), np.uint64)
 
     def tails(self, cuts: Array) -> Array:
         return bits.tails(cuts, self.length)
@@ -69,13 +65,14 @@ class BinaryNumbers(BitString):
         # Rounding must not leave the last step short of the upper bound.
         while (short := self.low + steps * self.step < self.high).any():
             self.step[short] = np.nextafter(self.step[short], np.inf)
+        self._step, self._low, self._high = map(compact, (self.step, self.low, self.high))
 
     def decode(self, genes: Array) -> Array:
         """Chromosomes (..., words) as values (..., variables)."""
         values = self.fields.read(genes).astype(float)
-        values *= self.step
-        values += self.low
-        return np.minimum(values, self.high, out=values)
+        values *= self._step
+        values += self._low
+        return np.minimum(values, self._high, out=values)
 
     def solution(self, chromosome: Array) -> Any:
         return dict(zip(self.names, self.decode(chromosome).tolist(), strict=True))

@@ -9,7 +9,7 @@ from math import prod
 import numpy as np
 
 from engine.dice import Dice
-from engine.population import Array
+from engine.population import Array, compact
 
 _FULL = np.uint64(2**64 - 1)
 _FIRST = np.uint64(2**63)
@@ -48,9 +48,9 @@ def random(dice: Dice, count: int, length: int) -> Array:
 
 def tails(cuts: Array, length: int) -> Array:
     """For each cut, a mask of everything after the first `cut` loci."""
-    return np.right_shift(
-        _FULL, (cuts[..., None] - np.arange(0, length, 64)).clip(0, 64).view("u8")
-    )
+    before = cuts[..., None] - np.arange(0, length, 64)  # in each word; 64 or more clears it
+    shifts = np.maximum(before, 0, out=before).view(np.uint64)
+    return np.right_shift(_FULL, shifts, out=shifts)
 
 
 def marks(shape: tuple[int, ...], length: int, strings: Array, loci: Array) -> Array:
@@ -62,7 +62,9 @@ def marks(shape: tuple[int, ...], length: int, strings: Array, loci: Array) -> A
 
 def ones_per_string(words: Array) -> Array:
     # Small whole numbers add up exactly in any order, so the quickest sum is safe.
-    return np.bitwise_count(words).astype(float) @ np.ones(words.shape[-1])
+    return (
+        np.bitwise_count(words).astype(np.float32) @ np.ones(words.shape[-1], np.float32)
+    ).astype(float)
 
 
 def ones_per_locus(words: Array, length: int) -> Array:
@@ -97,8 +99,8 @@ class Fields:
         ends = sizes.cumsum()
         starts = ends - sizes
         self._first, self._last = starts // 64, (ends - 1) // 64
-        self._skip = (starts % 64).astype(np.uint64)
-        self._spare = (64 - sizes).astype(np.uint64)
+        self._skip = compact((starts % 64).astype(np.uint64))
+        self._spare = compact((64 - sizes).astype(np.uint64))
         self._straddles = bool((self._first != self._last).any())
         self._gray_shifts = [2**i for i in range(6) if gray and 2**i < sizes.max()]
 

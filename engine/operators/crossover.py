@@ -1,6 +1,6 @@
 """Crossing parents. Neighbours in the mating pool are mates, and each pair has two children."""
 
-from functools import cache
+from functools import cache, reduce
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -45,10 +45,6 @@ class Exchange(Crossover):
         ),
     ] = 0.9
 
-    def record(self, coins: Array, cuts: Array, swaps: Array) -> Exchanges:
-        swaps = swaps * (coins < self.probability)[..., None]
-        return Exchanges(coins, cuts, swaps.repeat(2, axis=-2))
-
     def cross(self, parents: Array, draw: Exchanges, setup: Setup) -> Array:
         return setup.genome.mix(parents, parents.take(_mates(setup.pairs), axis=1), draw.masks)
 
@@ -63,17 +59,17 @@ class OnePoint(Exchange):
         return 1
 
     def draw(self, dice: Dice, setup: Setup) -> Exchanges:
-        gaps = setup.genome.length - 1
+        gaps = max(1, setup.genome.length - 1)  # a lone gene is cut at its end, to no effect
         coins = dice.uniform(setup.pairs)
         cuts = 1 + dice.distinct(gaps, setup.pairs, min(self.cut_count(), gaps))
         return self.cut_at(coins, cuts, setup)
 
     def cut_at(self, coins: Array, cuts: Array, setup: Setup) -> Exchanges:
         """The record of these coins and cuts, whether drawn or given by hand."""
-        swaps = setup.genome.nothing(coins.shape)
-        for point in range(cuts.shape[-1]):  # the parents change places at every cut
-            swaps ^= setup.genome.tails(cuts[..., point])
-        return self.record(coins, cuts, swaps)
+        crossed = coins < self.probability
+        made = np.where(crossed, np.moveaxis(cuts, -1, 0), setup.genome.length)
+        swaps = reduce(np.bitwise_xor, map(setup.genome.tails, made))  # each cut changes sides
+        return Exchanges(coins, cuts, swaps.repeat(2, axis=-2))
 
 
 class NPoint(OnePoint):
@@ -106,7 +102,9 @@ class Uniform(Exchange):
 
     def draw(self, dice: Dice, setup: Setup) -> Exchanges:
         coins, no_cuts = dice.uniform(setup.pairs), dice.integers(1, setup.pairs, 0)
-        return self.record(coins, no_cuts, setup.genome.random(dice, setup.pairs))
+        swaps = setup.genome.random(dice, setup.pairs)
+        swaps[coins >= self.probability] = 0
+        return Exchanges(coins, no_cuts, swaps.repeat(2, axis=-2))
 
 
 class NoCrossover(Crossover):

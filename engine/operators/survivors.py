@@ -1,5 +1,6 @@
 """Choosing who makes up the next population, from the parents' generation and the children."""
 
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -17,15 +18,6 @@ class Survivors(Kind, Stage):
         """How many children a generation needs."""
         return size
 
-    def choose(self, score: Array, draw: Any, setup: Setup) -> Array:
-        """The places (runs, size) of the survivors, from the old scores and then the children's."""
-        raise NotImplementedError
-
-    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
-        everyone = generation.previous.join(generation.children)
-        generation.survivors = self.choose(everyone.score, draw, setup)
-        generation.population = everyone.take(generation.survivors)
-
 
 class Generational(Survivors):
     """The children replace the whole population, except for its elites."""
@@ -36,13 +28,12 @@ class Generational(Survivors):
     def brood(self, size: int, elites: int) -> int:
         return size - elites
 
-    def choose(self, score: Array, draw: Any, setup: Setup) -> Array:
-        staying = setup.size - setup.brood
-        everyone = score.shape[1]
-        places = np.empty((len(score), setup.size), np.intp)
-        places[:] = np.arange(everyone - setup.size, everyone)
-        places[:, :staying] = fittest(score[:, : setup.size], staying)
-        return places
+    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
+        previous = generation.previous
+        staying = fittest(previous.score, setup.size - setup.brood)
+        children = _places(len(staying), setup.size, setup.brood)
+        generation.survivors = np.concatenate((staying, children), axis=1)
+        generation.population = previous.take(staying).join(generation.children)
 
 
 class SteadyState(Generational):
@@ -72,7 +63,20 @@ class SteadyState(Generational):
         return self.children
 
 
-class Best(Survivors):
+class Contest(Survivors):
+    """A rule under which parents and children compete on equal terms."""
+
+    def choose(self, score: Array, draw: Any, setup: Setup) -> Array:
+        """The places (runs, size) of the survivors, from the old scores and then the children's."""
+        raise NotImplementedError
+
+    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
+        everyone = generation.previous.join(generation.children)
+        generation.survivors = self.choose(everyone.score, draw, setup)
+        generation.population = everyone.take(generation.survivors)
+
+
+class Best(Contest):
     """Parents and children compete, and the fittest survive. A child wins a tie."""
 
     kind = "best"
@@ -83,7 +87,7 @@ class Best(Survivors):
         return score.shape[1] - 1 - fittest(score[:, ::-1], setup.size)
 
 
-class RouletteSurvivors(Wheel, Survivors):
+class RouletteSurvivors(Wheel, Contest):
     """Parents and children share a wheel, which is spun for each place that no elite takes."""
 
     kind = "roulette"
@@ -95,6 +99,11 @@ class RouletteSurvivors(Wheel, Survivors):
     def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
         lucky = winners(self.slices(score, setup.problem.maximizes), draw.spins)
         return np.concatenate((fittest(score, setup.elites), lucky), axis=1)
+
+
+@lru_cache(maxsize=4)
+def _places(runs: int, first: int, count: int) -> Array:
+    return np.tile(np.arange(first, first + count), (runs, 1))
 
 
 SURVIVORS = by_kind(Generational, Best, RouletteSurvivors, SteadyState)

@@ -9,9 +9,9 @@ from engine.operators.stage import Setup
 from engine.parameters import Parameter, Table
 from engine.population import Array
 
-_SHRINK = 2.0**-20  # exact, and keeps the total of a full population from overflowing
-_SLIVER = 1e-300  # added to valid slices, so that a wheel of zeros has equal ones
-_SPECK = 5e-324  # an invalid individual's slice, which counts only if there is no other
+_SHRINK = np.array(2.0**-20)  # exact, and keeps the total of a full population from overflowing
+_SLIVER = np.array(1e-300)  # added to valid slices, so that a wheel of zeros has equal ones
+_SPECK = np.array(5e-324)  # an invalid individual's slice, which counts only if there is no other
 
 
 class Spins(NamedTuple):
@@ -24,9 +24,9 @@ def spin(dice: Dice, count: int) -> Spins:
 
 def winners(slices: Array, spins: Array) -> Array:
     """For each spin, the first individual whose cumulative share is at least the spin."""
-    wheels = np.add.accumulate(slices, axis=1)
     places = np.empty(spins.shape, np.intp)
-    for run, wheel in enumerate(wheels):
+    for run in range(len(places)):
+        wheel = np.add.accumulate(slices[run])
         places[run] = (wheel / wheel[-1]).searchsorted(spins[run])
     return places
 

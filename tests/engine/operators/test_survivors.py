@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from engine.operators.stage import Generation
+from engine.population import Population
 from tests.helpers import draw, make, setup_of
 
 OLD = [4, 9, 1, 6]
@@ -11,8 +13,13 @@ def survivors(rule, children, elites=1, runs=1):
     settings = make(algorithm={"population": 4, "elites": elites, "survivors": rule})
     operator, setup = settings.algorithm.survivors, setup_of(settings)
     assert setup.brood == len(children)
-    score = np.tile(np.array(OLD + children, float), (runs, 1))
-    return score[0, operator.choose(score, draw(operator, setup, runs), setup)]
+    generation = Generation(Population(score=np.tile(OLD, (runs, 1))), ())
+    generation.children = Population(score=np.tile(children, (runs, 1)))
+    operator.apply(generation, draw(operator, setup, runs), setup)
+    assert np.array_equal(
+        np.take(OLD + children, generation.survivors), generation.population.score
+    )
+    return generation.population.score
 
 
 @pytest.mark.parametrize(
