@@ -48,6 +48,11 @@ class Problem(Kind):
         """What the problem's value is called."""
         return "fitness" if self.maximizes else "cost"
 
+    @property
+    def reading(self) -> str:
+        """The title, with nothing left to guess."""
+        return self.title
+
     def evaluate(self, solutions: Array) -> Array:
         """The fitness (...) of decoded solutions (..., variables or words), without noise."""
         raise NotImplementedError

@@ -57,6 +57,10 @@ class Formula(NumericProblem):
         return " ".join(self.expression.split())
 
     @property
+    def reading(self) -> str:
+        return self.parsed.text
+
+    @property
     def effort(self) -> int:
         return len(self.parsed.program) + len(self.parsed.variables)
 
@@ -71,7 +75,7 @@ class Formula(NumericProblem):
         return {**super().as_dict(), "variables": ranges}
 
     def note(self, setup: "Setup") -> str:
-        reading = self.parsed.text
+        reading = self.reading
         return (
             "" if reading.replace(" ", "") == self.title.replace(" ", "") else f"Read as {reading}"
         )

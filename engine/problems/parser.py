@@ -111,11 +111,13 @@ class _Parser:
         return "^" + re.sub(r"^\((\w+)\)$", r"\1", text)
 
     def atom(self) -> str:
-        token = self.next
+        token, start = self.next, len(self.program)
         if token.text in _CLOSERS:
             (text,) = self.bracketed(most=1)
             if token.text != "|":
                 return f"({text})"
+            if self.is_constant(start) and self.factor_follows():  # as in |2|x|-1|
+                raise mistake(token.position, "it is not clear which bars pair up; use abs( ).")
             self.program.append(FUNCTIONS["abs"])
             return f"abs({text})"
         if token.kind in ("sign", "end"):
@@ -133,12 +135,18 @@ class _Parser:
 
     def check_variable(self, token: Token) -> None:
         name = token.text
-        if self.next.text == "[":
+        ahead = self.tokens[:-4:-1]
+        numbered = [each.text.isdecimal() or each.text for each in ahead] == ["(", True, ")"]
+        if self.next.text == "[" or numbered:
             raise mistake(self.next.position, f"variables have no index; write {name}1, {name}2.")
         is_word = sum(map(str.isalpha, name)) > 1 and name not in self.declared
-        if is_word and self.next.text == "(":
+        if is_word and (self.next.text == "(" or self.next.kind in ("number", "variable")):
             what = f'"{name}" is not a function; {suggest(name, FUNCTIONS)}'
             raise mistake(token.position, what)
+
+    def is_constant(self, start: int) -> bool:
+        """Whether the program uses no variable from this instruction on."""
+        return not any(isinstance(instruction, int) for instruction in self.program[start:])
 
     def bracketed(self, most: int) -> list[str]:
         opener = self.tokens.pop()
@@ -162,12 +170,23 @@ class _Parser:
             raise mistake(name.position, "a negative power is ambiguous; write asin x or 1/sin x.")
         raising, self.program = self.program[start:], self.program[:start]
         if self.next.text in ("(", "[", "{"):
-            texts = self.bracketed(most=limits.FORMULA_CHARACTERS if operation.arity > 1 else 1)
+            texts = self.bracketed(most=limits.FORMULA_CHARACTERS)
         else:
             texts = [self.bare_argument()]
+            joined = self.tokens[-1].position - name.position == len(name.text) + 1
+            if joined and self.next.text == "(" and texts[0].isalpha():  # sinn(x), not sin(n) x
+                word = name.text + texts[0]
+                raise mistake(
+                    name.position, f'"{word}" is not a function; {suggest(word, FUNCTIONS)}'
+                )
+            if self.is_constant(start) and self.next.text in ("*", "(") and name.text != "sqrt":
+                what = f"it is not clear how much {name.text} applies to; put that in brackets."
+                raise mistake(name.position, what)
         takes_more = name.text in ("min", "max") and len(texts) > 2
         if len(texts) != operation.arity and not takes_more:
-            raise mistake(name.position, f"{name.text} takes two values, as in {name.text}(x, 2).")
+            two = f"two values, as in {name.text}(x, 2)."
+            wanted = two if operation.arity == 2 else "one value, and decimals take a point: 0.5."
+            raise mistake(name.position, f"{name.text} takes {wanted}")
         self.program += [operation] * max(1, len(texts) - 1) + raising
         return f"{name.text}({', '.join(texts)}){power}"
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 from engine.errors import SettingError
 from engine.problems.expression import CONSTANTS, FUNCTIONS, SYNONYMS
@@ -15,7 +15,7 @@ class Token(NamedTuple):
     position: int
 
 
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ˣʸ"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
 _LOOKALIKES = str.maketrans("−–—‐‑×·⋅∙•∗÷⁄∕∣ˆ", "-----******///|^")
 _SYMBOLS = {"π": "pi", "√": "sqrt", "∛": "cbrt"}
 _LETTER = rf"[^\W\d_π{_RAISED}½¼¾]"
@@ -35,7 +35,7 @@ def mistake(position: int, what: str) -> SettingError:
 
 
 def tokenize(formula: str, declared: Collection[str]) -> list[Token]:
-    text = "".join(map(_plain, formula))
+    text = plain(formula)
     named = _NAMED.match(text)
     pieces = list(_PIECE.finditer(text, named.end() if named else 0))
     lone = {piece["word"] for piece in pieces if len(piece["word"] or "") == 1}
@@ -44,16 +44,23 @@ def tokenize(formula: str, declared: Collection[str]) -> list[Token]:
     return [*tokens, Token("end", "", len(text.rstrip()))]
 
 
-def _plain(character: str) -> str:
-    """One character in place of each, so that positions still point into what was typed."""
-    plain = character if character in _RAISED else normalize("NFKC", character).lower()
-    return (plain if len(plain) == 1 else character).translate(_LOOKALIKES)
+def plain(text: str) -> str:
+    """Text without its typography: a character for each, so that positions still hold."""
+
+    def simple(character: str) -> str:
+        if category(character) == "Cf":  # invisible, and pasted from equation editors
+            return " "
+        folded = character if character in _RAISED else normalize("NFKC", character).lower()
+        return folded if len(folded) == 1 else character
+
+    return "".join(map(simple, text)).translate(_LOOKALIKES)
 
 
 def _tokens(piece: re.Match[str], names: set[str]) -> Iterator[Token]:
     start = piece.start()
     if piece["raised"]:
-        power = tokenize(f"^({normalize('NFKC', piece['raised'])})", ())[:-1]
+        lowered = re.sub(r"([a-z])(\d)", r"\1^\2", normalize("NFKC", piece["raised"]))
+        power = tokenize(f"^({lowered})", names)[:-1]
         yield from (token._replace(position=start) for token in power)
     elif piece["number"]:
         yield Token("number", piece["number"], start)
@@ -80,19 +87,19 @@ def _name(word: str, position: int, variables: set[str]) -> Token:
 
 
 def _split(word: str, variables: set[str]) -> list[str]:
-    """A run of known names as its parts, "xsin5y" as x, sin, 5, y. Empty if it is not one."""
+    """A run of names as its parts, "x1sin5y" as x1, sin, 5, y. Empty if it is a word of its own."""
     functions = {*FUNCTIONS, *SYNONYMS}
-    known = sorted({*functions, *CONSTANTS, *variables}, key=len, reverse=True)
+    known = {*functions, *CONSTANTS, *variables}
     parts: list[str] = []
     while word:
-        part = next((name for name in known if word.startswith(name)), "")
-        digits = re.match(r"\d+", word)
-        if digits and parts[-1] in functions:
-            part = digits[0]
-        elif digits and len(parts) > 1 and parts[-1] in variables:  # the "x1" of "sinx1"
-            part, word = parts[-1] + digits[0], parts.pop() + word
-        elif not part or (part == "e" and parts and parts[-1] in functions):  # "sine" is a slip
+        candidates = [name for name in known if word.startswith(name)]
+        candidates += re.findall(r"^[^\W\d_]_?\d+", word)
+        if parts and parts[-1] in functions:
+            # Its argument may be a number or a last letter, but "sine" is a slip and not sin e.
+            candidates += re.findall(r"^\d+|^[^\W\d_]$", word)
+            candidates = [each for each in candidates if each != "e"]
+        if not candidates:
             return []
-        parts.append(part)
-        word = word[len(part) :]
+        parts.append(max(candidates, key=len))
+        word = word.removeprefix(parts[-1])
     return parts
