@@ -17,7 +17,7 @@ from engine.run import Run
 from engine.settings import Algorithm, Settings, override, resolve
 from engine.settings.models import METHODS
 from engine.snapshot import Snapshot
-from engine.wording import STOP_REASONS, describe_best
+from engine.wording import STOP_REASONS, describe_best, shorten
 
 Writer: TypeAlias = Callable[[Snapshot, Path], None]
 
@@ -33,7 +33,7 @@ def load(source: str, assignments: Sequence[str] = (), seed: int | None = None) 
 
 def data_writers(individuals: bool) -> dict[str, Writer]:
     writers: dict[str, Writer] = {
-        "settings.toml": lambda snapshot, path: write_settings(snapshot.settings, path),
+        "settings.toml": lambda snapshot, path: write_settings(snapshot.recipe, path),
         "log.csv": write_log,
     }
     return writers | {"individuals.csv": write_individuals} if individuals else writers
@@ -119,7 +119,9 @@ def _interruptions() -> Iterator[list[Any]]:
 def _summary(snapshot: Snapshot) -> str:
     result = snapshot.result()
     invalid = f" ({result['invalid']:,} invalid)" if result["invalid"] else ""
+    problem = snapshot.setup.problem
     return (
+        f"{problem.direction.capitalize()} {shorten(problem.reading, 400)}\n"
         f"{describe_best(snapshot, digits=10, room=400)}\n"
         f"Generation {snapshot.number:,}, {result['evaluations']:,} evaluations{invalid}, "
         f"seed {result['seed']}, {snapshot.seconds:.2g} s. {STOP_REASONS[snapshot.stop_reason]}"

@@ -21,10 +21,6 @@ from engine.settings import Settings
 _STRETCH_GENERATIONS = 128
 _STRETCH_NUMBERS = 2**20
 
-# Once glibc has freed a block this large, it reuses the memory of smaller ones instead of handing
-# it back to the system and faulting it in again, which would cost a third of our time.
-np.empty(31 * 2**20, np.uint8)
-
 
 def next_generation(
     population: Population, stages: Sequence[Stage], draws: tuple[Any, ...], setup: Setup
@@ -92,16 +88,22 @@ class Evolution:
 
     def _draws(self, era: Era, number: int, count: int) -> Iterator[tuple[Any, ...]]:
         """For each generation, every stage's record."""
-        dice = {}
-        for name, each in (+era.appetite).items():
-            if name not in self._streams:
-                self._streams[name] = Stream(name, self._seeds)
-            dice[name] = Dice(self._streams[name].read(era.position(number)[name], count, each))
-        records: list[Any] = [
-            stage.draw(dice.get(stage.stream, Dice()), era.setup) for stage in era.stages
-        ]
-        rows = (map(type(each), *each) if each else repeat(each, count) for each in records)
-        return zip(*rows, strict=True)
+        dice = {name: Dice() for name in era.appetite}
+        for name, each in era.appetite.items():
+            if each:
+                dice[name] = Dice(self._stream(name).read(era.position(number)[name], count, each))
+        records = [stage.draw(dice[stage.stream], era.setup) for stage in era.stages]
+        return zip(*(_by_generation(record, count) for record in records), strict=True)
+
+    def _stream(self, name: str) -> Stream:
+        if name not in self._streams:
+            self._streams[name] = Stream(name, self._seeds)
+        return self._streams[name]
+
+
+def _by_generation(record: Any, count: int) -> Iterator[Any]:
+    """A record of arrays (generations, ...) as a record for each generation."""
+    return map(type(record), *record) if record else repeat(record, count)
 
 
 def _eras(settings: Settings) -> list[Era]:

@@ -4,6 +4,10 @@ import numpy as np
 
 from engine.population import Array, Population
 
+# Once glibc has freed a block this large, it reuses the memory of smaller ones instead of handing
+# it back to the system and faulting it in again, which would cost a third of a run's time.
+np.empty(31 * 2**20, np.uint8)
+
 
 class History:
     """Keeps every generation until the budget is full, then every second one, and so on.

@@ -96,7 +96,9 @@ class Parameter:
 class Table(BaseModel):
     """An immutable group of parameters: one table of a settings file."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
+    )
 
     @classmethod
     @cache
@@ -128,7 +130,11 @@ class Table(BaseModel):
     def _refuse_unknown_keys(cls, values: Any) -> Any:
         for key in values if isinstance(values, dict) else ():
             if key not in cls.parameters():
-                raise SettingError(key, f"is not a setting here; {suggest(key, cls.parameters())}")
+                advice = suggest(key, cls.parameters())
+                for name, parameter in cls.parameters().items():
+                    if isinstance(inner := parameter.default, Table) and key in inner.parameters():
+                        advice = f'did you mean "{name}.{key}"?'
+                raise SettingError(key, f"is not a setting here; {advice}")
         return values
 
     @field_validator("*", mode="wrap")

@@ -12,7 +12,7 @@ from engine.evolution import Evolution
 from engine.history import History
 from engine.operators.stage import Generation, Setup
 from engine.population import Array, Population
-from engine.settings import Settings
+from engine.settings import Settings, Stop
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,14 @@ class Snapshot:
     def best(self) -> int | None:
         """The place of this generation's best individual, unless none is valid."""
         return int(self.score.argmax()) if np.isfinite(self.log["best"][-1]) else None
+
+    @property
+    def recipe(self) -> Settings:
+        """Settings that repeat the run. Rules that were set too late would end it sooner."""
+        stop, maximizes = self.settings.stop, self.settings.problem.maximizes
+        if any(rows[:-1].any() for rows in stop.met(self.log, maximizes, seconds=-1).values()):
+            return self.settings.model_copy(update={"stop": Stop(generations=self.number)})
+        return self.settings
 
     def generations(self, first: int = 0) -> Iterator[Generation]:
         """The full record of each generation from `first` on, made again from a checkpoint."""

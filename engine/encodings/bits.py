@@ -70,8 +70,9 @@ def ones_per_string(words: Array) -> Array:
 def ones_per_locus(words: Array, length: int) -> Array:
     """How many of the strings (..., strings, width) have a one at each locus: (..., length).
 
-    A byte is eight 1-bit counters. Three times over, every other counter moves to a byte of its
-    own, which doubles their room, and as many strings are added together as that room allows.
+    This is `unpack(words, length).sum(axis=-2)`, without the eightfold memory. A byte is eight
+    1-bit counters. Three times over, every other counter moves to a byte of its own, which
+    doubles their room, and as many strings are added together as that room allows.
     """
     counts = np.ascontiguousarray(np.moveaxis(_octets(words, length), -2, 0))
     for room, mask, together in ((1, 0x55, 3), (2, 0x33, 5), (4, 0x0F, 17)):

@@ -1,5 +1,6 @@
 """The built-in examples, and finding the settings that a name or a path stands for."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -38,6 +39,6 @@ def read_source(source: str) -> dict[str, Any]:
     path, name = Path(source), source.lower()
     if name in examples() and not path.is_file():
         return parse_settings(examples()[name].text)
-    if path.suffix or len(path.parts) > 1 or path.exists():
+    if not re.fullmatch(r"[\w-]{1,40}", source) or path.exists():
         return read_settings(path)
     raise InputError(f'"{source}" is neither a file nor an example; {suggest(name, examples())}')

@@ -29,6 +29,13 @@ def write_individuals(snapshot: Snapshot, path: Path, progress: Progress = lambd
     _write(path, _individual_rows(snapshot, progress))
 
 
+def individuals_bytes(snapshot: Snapshot) -> int:
+    """Roughly how large the table of all individuals is."""
+    genome = snapshot.setup.genome
+    values = len(genome.names) if isinstance(genome, BinaryNumbers) else 0
+    return len(snapshot.log) * snapshot.setup.size * (25 + genome.length + 19 * values)
+
+
 def log_rows(snapshot: Snapshot, progress: Progress = lambda _: None) -> Rows:
     """A header, then a row for each generation."""
     names = snapshot.log.dtype.names or ()

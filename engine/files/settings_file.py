@@ -7,6 +7,7 @@ from typing import Any
 from engine import __version__, limits
 from engine.errors import InputError, SettingError
 from engine.files.output import replacing
+from engine.problems.tokens import plain
 from engine.settings import Settings
 
 
@@ -53,13 +54,14 @@ def write_settings(settings: Settings, path: Path) -> None:
 
 
 def _lower_keys(value: Any) -> Any:
+    """Keys are folded as formulas are, since some of them name a formula's variables."""
     if isinstance(value, list):
         return [_lower_keys(item) for item in value]
     if not isinstance(value, dict):
         return value
     lowered = {}
     for key, item in value.items():
-        if key.lower() in lowered:
+        if plain(key) in lowered:
             raise SettingError(key, "is given twice, as letter case makes no difference; keep one.")
-        lowered[key.lower()] = _lower_keys(item)
+        lowered[plain(key)] = _lower_keys(item)
     return lowered

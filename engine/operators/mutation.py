@@ -10,6 +10,8 @@ from engine.operators.stage import Generation, Setup, Stage
 from engine.parameters import Kind, Parameter, by_kind
 from engine.population import Array, Population
 
+_FLIPS_AT_ONCE = 2**20  # placing a flip takes some fifty bytes for a moment
+
 
 class Flips(NamedTuple):
     masks: Array  # (runs, children, words): the bits to flip
@@ -58,16 +60,22 @@ class BitFlip(Mutation):
         return 1 if self.rate is None else self.rate * length
 
     def draw(self, dice: Dice, setup: Setup) -> Flips:
-        # Each brood is one long row of bits, and each bit a trial.
         length = setup.genome.length
-        trials = setup.brood * length
+        group = max(1, int(_FLIPS_AT_ONCE / max(1, self.flips_per_child(length))))
+        counts = (min(group, setup.brood - start) for start in range(0, setup.brood, group))
+        masks = [self._masks(dice, count, length) for count in counts]
+        return Flips(np.concatenate(masks, axis=2) if len(masks) > 1 else masks[0])
+
+    def _masks(self, dice: Dice, children: int, length: int) -> Array:
+        """The children are one long row of bits, in which each bit is a trial."""
+        trials = children * length
         hits = dice.successes(self.chance(length), trials)
-        broods = hits.shape[:2]
+        generations, runs, _ = hits.shape
         real = hits < trials
-        hits += trials * np.arange(broods[0] * broods[1]).reshape(*broods, 1)
+        hits += trials * np.arange(generations * runs).reshape(generations, runs, 1)
         hits = hits[real]
-        children = hits // length
-        return Flips(bits.marks((*broods, setup.brood), length, children, hits - children * length))
+        strings = hits // length
+        return bits.marks((generations, runs, children), length, strings, hits - strings * length)
 
 
 class KBits(Mutation):

@@ -97,9 +97,7 @@ class Wheel(Table):
 
     def note(self, setup: Setup) -> str:
         if self.scaling in ("linear", "sigma"):
-            return f"Slice: {self.scaling} scaling about the mean"
-        if not setup.problem.maximizes:
-            return "Slice: worst cost − own cost"
-        if self.scaling == "windowed":
-            return "Slice: fitness − worst"
-        return "Slice: fitness (− worst, if any is negative)"
+            return f"Slices by {self.scaling} scaling about the mean"
+        if self.scaling == "windowed" or not setup.problem.maximizes:
+            return "Slices by the lead over the worst"
+        return "Slices by fitness, shifted up if any is negative"

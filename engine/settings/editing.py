@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.errors import SettingError
+from engine.problems.base import BitProblem
+from engine.problems.catalogue import PROBLEMS
 from engine.problems.formula import DEFAULT_RANGE, Formula, Textbook
 from engine.problems.parser import parse
 from engine.settings.models import Algorithm, Settings
@@ -18,6 +20,7 @@ def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
         data["problem"] = settings.problem.as_formula().as_dict()
     elif "problem.kind" in edits:
         # The encoding and the stops were chosen for the old problem.
+        data["problem"] = PROBLEMS[edits["problem.kind"]]().as_dict() | data["problem"]
         suited = resolve({"problem": data["problem"]}).as_dict()
         data |= {"encoding": suited["encoding"], "stop": suited["stop"]}
     if "problem.expression" in edits:
@@ -28,7 +31,17 @@ def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
             new, old = data["algorithm"][name], before["algorithm"][name]
             shared = old.keys() & slot.kinds[new["kind"]].parameters().keys()
             data["algorithm"][name] = {key: old[key] for key in shared} | new
-    return Settings.model_validate(data)
+    return _follow_optimum(settings, Settings.model_validate(data))
+
+
+def _follow_optimum(old: Settings, new: Settings) -> Settings:
+    """A run that was to stop at the optimum still does, when the string gets another length."""
+    if not (isinstance(old.problem, BitProblem) and isinstance(new.problem, BitProblem)):
+        return new
+    if not old.stop.target == new.stop.target == old.problem.optimum().fitness:
+        return new
+    stop = new.stop.model_copy(update={"target": new.problem.optimum().fitness})
+    return new.model_copy(update={"stop": stop})
 
 
 def _follow_formula(data: dict[str, Any]) -> None:

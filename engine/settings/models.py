@@ -190,6 +190,8 @@ class Settings(Table):
             for name, slot in algorithm:
                 if isinstance(slot, Table):
                     holder["algorithm"][name] |= slot.implied(setup)
+        if self.stop.generations is None and not (self.stop.evaluations or self.stop.seconds):
+            data["stop"]["generations"] = limits.GENERATIONS  # left out, it would be the default
         if not self.changes:
             del data["changes"]
         return data

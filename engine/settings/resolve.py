@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.errors import SettingError
 from engine.problems.base import Problem
+from engine.problems.formula import Formula
 from engine.settings.models import Settings
 
 _DEFAULTS = {"stop": {"generations": 100}}
@@ -14,7 +15,7 @@ _BUDGETS = {"generations", "evaluations", "seconds"}
 
 def resolve(given: Mapping[str, Any]) -> Settings:
     """Checked settings from plain data. Whatever is left out takes a default."""
-    problem = Settings.model_validate({"problem": given.get("problem", {})}).problem
+    problem = _problem(given.get("problem"))
     defaults = _defaults(problem, given)
     data = _overlay(defaults, given) | {"problem": problem}
     if isinstance(changes := data.get("changes"), list):
@@ -29,15 +30,32 @@ def override(given: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, A
         *path, name = key.split(".")
         table = data
         for step in path:
-            if isinstance(table.get(step), str) and name != step:  # selection = "roulette"
-                table[step] = {"kind": table[step]}
-            table = table.setdefault(step, {})
+            table[step] = _as_table(table.get(step, {}))
+            table = table[step]
             if not isinstance(table, dict):
-                raise SettingError(key, f"cannot be set, because {step} is not a table.")
+                raise SettingError(key, f"cannot be set, as {step} is not a table; set it whole.")
         if name == "kind":
             table.clear()
         table[name] = values[key]
     return data
+
+
+def _problem(given: Any) -> Problem:
+    if not given:
+        raise SettingError("problem", 'is missing; add a [problem] table, or try kind = "onemax".')
+    try:
+        problem = Settings.parameters()["problem"].fill(given)
+    except SettingError as error:
+        raise error.inside("problem") from None
+    if isinstance(problem, Formula) and "expression" not in problem.model_fields_set:
+        raise SettingError("problem.expression", 'is missing; add one, such as "x^2 sin x".')
+    assert isinstance(problem, Problem)
+    return problem
+
+
+def _as_table(value: Any) -> Any:
+    """A slot may be given as just its kind: selection = "roulette"."""
+    return {"kind": value} if isinstance(value, str) else value
 
 
 def _defaults(problem: Problem, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -50,6 +68,7 @@ def _defaults(problem: Problem, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _overlay(under: Any, over: Any) -> Any:
+    under = _as_table(under)
     if not isinstance(under, dict) or not isinstance(over, dict) or "kind" in over:
         return over
     return under | {key: _overlay(under.get(key), value) for key, value in over.items()}

@@ -203,6 +203,12 @@ def test_a_finished_run_goes_on_as_if_it_had_never_stopped():
     assert_same_log(run.log(), finished(make()).log())
 
 
+def test_a_rule_that_was_set_late_does_not_cut_the_repeat_short():
+    run = finished(make(stop__generations=60))
+    run.stop_at(Stop(stall=3))
+    assert_same_log(finished(run.snapshot().recipe).log(), run.log())
+
+
 def test_a_snapshot_does_not_change_as_the_run_goes_on():
     run = Run(make(), budget=20_000)
     snapshot = run.snapshot()

@@ -12,6 +12,9 @@ from tests.helpers import finished, make, onemax
     ("values", "key", "words"),
     [
         ({"algorithm__populaton": 5}, "algorithm.populaton", 'did you mean "population"'),
+        ({"population": 5}, "population", 'did you mean "algorithm.population"'),
+        ({"problem": {}}, "problem", "is missing"),
+        ({"problem": {"kind": "formula"}}, "problem.expression", "is missing"),
         ({"algoritm": {}}, "algoritm", 'did you mean "algorithm"'),
         ({"algorithm__population": 1}, "algorithm.population", "from 2 to 100,000, not 1"),
         ({"algorithm__population": 100_001}, "algorithm.population", "100,000"),
@@ -108,7 +111,7 @@ def test_changes_build_on_each_other():
 
 @pytest.mark.parametrize("kind", sorted(PROBLEMS.keys() - {"quartic"}))
 def test_a_problem_alone_is_a_good_run(kind):
-    settings = resolve({"problem": {"kind": kind}})
+    settings = resolve({"problem": PROBLEMS[kind]().as_dict()})
     run, optimum = finished(settings, range(5)), settings.problem.optimum().fitness
     gaps = sorted(abs(run.log(i)["best_so_far"][-1] - optimum) for i in range(5))
     assert gaps[2] <= 0.02 * max(1, abs(optimum))
@@ -141,6 +144,21 @@ def test_editing_the_problem_drops_the_old_target_and_keeps_the_algorithm():
     assert (settings.stop.target, settings.algorithm.population) == (None, 8)
     own = edited(settings, {"problem.kind": "formula"}).problem
     assert (own.expression, own.goal) == ("x² sin x", "minimize")
+
+
+def test_a_change_builds_on_a_slot_that_was_given_by_its_kind_alone():
+    change = {"generation": 3, "algorithm": {"crossover": {"probability": 0.5}}}
+    settings = make(algorithm__crossover="uniform", changes=[change])
+    assert settings.change_notes() == {3: "crossover probability 0.9 → 0.5"}
+
+
+def test_many_variables_fit_if_they_have_few_bits():
+    assert make(problem={"kind": "sphere", "dimensions": 6000}, encoding__bits=8).encoding.bits == 8
+
+
+def test_a_target_at_the_optimum_moves_with_the_length():
+    assert edited(onemax(10, stop__target=10), {"problem.length": 30}).stop.target == 30
+    assert edited(onemax(10, stop__target=8), {"problem.length": 30}).stop.target == 8
 
 
 def test_editing_the_crossover_keeps_its_probability():

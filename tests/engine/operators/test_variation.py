@@ -52,6 +52,13 @@ def test_each_bit_flips_at_the_rate(rate, expected):
     assert masks.mean(axis=(0, 2)) == pytest.approx([expected] * 5, rel=0.1)
 
 
+def test_a_great_many_flips_are_all_placed():
+    settings = onemax(2000, algorithm={"population": 1201, "mutation": {"rate": 1}})
+    masks = draw(settings.algorithm.mutation, setup_of(settings), runs=2).masks
+    assert masks.shape[:2] == (2, 1200)
+    assert (bits.ones_per_string(masks) == 2000).all()
+
+
 def test_a_mutant_has_exactly_k_flips():
     counts = flips({"kind": "k-bits", "bits": 3, "probability": 0.25}, 70).sum(axis=2)
     assert set(counts.ravel()) == {0, 3}
