@@ -69,6 +69,8 @@ class Controls(QToolBar):
         self._add_gap(0).setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._add_menu(views)
         self._add_menu(exports)
+        for button in self.findChildren(QToolButton):  # each has a shortcut or a menu
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     @property
     def pace(self) -> float:
@@ -92,7 +94,6 @@ class Controls(QToolBar):
     def _action(self, text: str, keys: str, tip: str) -> QAction:
         action = QAction(text, self, iconVisibleInMenu=False)
         action.setShortcut(QKeySequence(keys))
-        action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)  # in a floating dock too
         action.setToolTip(f"{tip} ({keys})")
         return action
 

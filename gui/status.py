@@ -28,7 +28,7 @@ class Status(QWidget):
     def show_run(self, snapshot: Snapshot, playing: bool) -> None:
         last = snapshot.log[-1]
         invalid = f" ({last['invalid']:,} invalid)" if last["invalid"] else ""
-        self.progress = f"Generation {snapshot.number:,}     {describe_best(snapshot, 6, 36)}"
+        self.progress = f"Generation {snapshot.number:,}     {describe_best(snapshot, 6, 50)}"
         state = "" if playing else "Space runs it."
         if snapshot.stop_reason:
             state, self._news = f"{STOP_REASONS[snapshot.stop_reason]} Space goes on.", ""

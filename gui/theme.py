@@ -80,7 +80,7 @@ DARK = Theme(
 PRINT = replace(LIGHT, window=LIGHT.paper, ink="#000000")
 
 Shape: TypeAlias = Literal[
-    "line", "dashes", "dots", "circle", "ring", "star", "diamond", "cross", "block", "bar", "shades"
+    "line", "dashes", "dots", "circle", "ring", "star", "diamond", "cross", "block", "bar"
 ]
 
 
@@ -103,7 +103,8 @@ SELECTED = Mark("Selected", "ink", "ring", 25)
 INVALID = Mark("No valid value", "error", "cross", 9)
 OPTIMUM = Mark("Optimum", "optimum", "diamond", 27)
 TERRAIN = Mark("Function", "terrain", "line", 2)
-SHADES = Mark("", "terrain", "shades", 12)
+POOR = Mark("", "poor", "block", 13)
+GOOD = Mark("", "good", "block", 13)
 
 BEST_LINE = Mark("Best", "best", "line", 3.5)
 RECORD_LINE = Mark("Best so far", "ink", "dashes", 1.5)
@@ -160,7 +161,7 @@ def style_sheet(theme: Theme) -> str:
     QToolBar {{ border: 0; padding: 3px 6px; spacing: 4px; background: {theme.window}; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 6px; }}
     QToolBar QToolButton {{ border-color: {theme.border}; background: {theme.paper}; }}
-    QToolButton:hover, QToolButton:focus {{ border-color: {theme.population}; }}
+    QToolButton:hover {{ border-color: {theme.population}; }}
     QToolButton#menu {{ padding-right: 16px; }}
     QToolButton::menu-indicator {{ subcontrol-position: right center; right: 6px; }}
     QToolButton#run {{

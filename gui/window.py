@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QPoint, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QEventLoop, QPoint, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
@@ -108,6 +108,8 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         room = self.screen().availableSize()
         self.resize(room.boundedTo((room * 0.85).expandedTo(QSize(1280, 720))))
+        if room.height() < 800:  # a projector: with its frame, the window would not fit
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         saved = QSettings()
         for key, restore in (
             ("geometry", self.restoreGeometry),
@@ -247,7 +249,10 @@ class Window(QMainWindow):
             self.open(path)
 
     def _frame_to_export(self) -> Frame:
-        assert self.frame
+        """The frame on screen, once it shows whatever was being typed."""
+        self._commit_typing()
+        while not self.frame or self.frame.commands < self.engine.commands:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         return self.frame
 
     def _on_menu_wanted(self, view: View, place: QPoint) -> None:

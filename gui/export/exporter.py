@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
 
 from engine.errors import InputError
-from engine.files.logs import Progress, log_rows, write_individuals, write_log
+from engine.files.logs import Progress, individuals_bytes, log_rows, write_individuals, write_log
 from engine.files.settings_file import write_settings
 from engine.snapshot import Snapshot
 from gui.export.figures import FORMATS, Page
@@ -92,10 +92,14 @@ class Exporter(QObject):
         self._save_table("log.csv", write_log)
 
     def save_individuals(self) -> None:
-        self._save_table("individuals.csv", write_individuals)
+        gigabytes = individuals_bytes(self._frame().snapshot) / 1e9
+        if gigabytes < 0.5 or self._agrees(
+            f"The table will take about {gigabytes:,.1f} GB. Go on?"
+        ):
+            self._save_table("individuals.csv", write_individuals)
 
     def save_settings(self) -> None:
-        settings = self._frame().snapshot.settings
+        settings = self._frame().snapshot.recipe
         if path := self._ask_file("settings.toml"):
             with self._saving(path.name):
                 write_settings(settings, path)

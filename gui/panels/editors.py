@@ -1,14 +1,18 @@
 """A control for each type of parameter. They turn typing into values, and judge nothing."""
 
 import re
+from contextlib import suppress
 from html import escape
 from typing import Any, get_args, get_origin
 
+import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
+from engine.errors import SettingError
 from engine.parameters import Parameter
+from engine.problems.parser import parse
 from gui.widgets import CheckBox, ComboBox, Slider, is_shortcut_for, plain_label
 
 # Fine near zero, where mutation rates live.
@@ -16,15 +20,19 @@ _CHANCES = (0, 0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, *(k / 20 for k in r
 
 
 def read_number(text: str, whole: bool = False) -> Any:
-    """A number as people type it: 0,5 and 1e4, and 10,000 if whole. Other text is left as it is."""
-    plain = "".join(text.split()).replace("−", "-")
-    grouped = whole and re.fullmatch(r"[1-9]\d{0,2}([,.]\d{3})+", plain)
-    plain = re.sub(r"[,.]", "", plain) if grouped else plain.replace(",", ".")
-    for number in (int, float):
-        try:
-            return number(plain)
-        except ValueError:
-            continue
+    """A number as people type it: 0,5, 1e4, 2pi, and 10,000 if whole. Other text stays text."""
+    plain = "".join(text.split())
+    if re.fullmatch(r"[-−]?[1-9]\d{0,2}([,.]\d{3})+", plain):
+        if whole:
+            plain = re.sub(r"[,.]", "", plain)
+        elif "," in plain:  # a thousand, or one?
+            return text
+    if plain.isdecimal() and len(plain) < 100:  # a seed may be too long for a float
+        return int(plain)
+    with suppress(SettingError), np.errstate(all="ignore"):
+        if not (constant := parse(plain.replace(",", "."))).variables:
+            value = constant.evaluate(np.empty((1, 0))).item()
+            return int(value) if whole and value.is_integer() else value
     return text.strip() or None
 
 

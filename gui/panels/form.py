@@ -165,6 +165,8 @@ class Form(QScrollArea):
             if key not in lines or self._kinds[key] != _identity(lines[key]):
                 self._refused.pop(key, None)
                 row = self.rows.pop(key)
+                if row.isAncestorOf(self.focusWidget() or self):
+                    self.setFocus()  # or Qt would hand it to the next field, which takes the keys
                 self._column.removeWidget(row)
                 row.hide()
                 row.deleteLater()
@@ -209,11 +211,13 @@ def _identity(line: Line) -> object:
 
 def _sentence(error: SettingError, line: Line) -> str:
     """The reason, led by the name of the field that it is about."""
-    name = error.key.rpartition(".")[2].replace("_", " ")
+    name, reason = error.key.rpartition(".")[2], error.reason
     if error.position is not None:
-        return error.reason[0].upper() + error.reason[1:]
-    if error.key == line.key and line.parameter and not line.key.startswith("problem.variables"):
-        name = line.parameter.label
+        name, reason = reason.split(" ", 1)
     elif error.key.startswith("problem.variables"):
         name = f"The range of {line.key.rpartition('.')[2]}"
-    return f"{name[0].upper()}{name[1:]} {error.reason}"
+        if error.key == "problem.variables":  # its reason speaks of TOML
+            reason = "needs two numbers, such as -0.5, 1000 or 2pi."
+    elif error.key == line.key and line.parameter:
+        name = line.parameter.label
+    return f"{name[0].upper()}{name[1:]} {reason.replace(', not None', '')}"

@@ -91,6 +91,7 @@ class Figure(View):
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
+        self.printing = False
         self.legend = Legend()
         self.column.addWidget(self.legend)
         self.setMinimumSize(260, 190)
@@ -102,6 +103,7 @@ class Figure(View):
 
     def print(self, frame: Frame, painter: QPainter) -> None:
         """Paint a frame exactly, where the screen may make do with what is quick."""
+        self.printing = True
         self.display(frame)
         for _ in range(2):  # the legend finds its height, and then the plot its axes
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

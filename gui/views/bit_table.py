@@ -44,7 +44,7 @@ class BitTable:
         letters = 28 if len(self.genome.sizes) == 1 else 34  # that should fit across
         self.text_size = int(np.clip(min(self.row * 0.62, size.width() / letters), 11, 18))
         digit = self.text_size * 0.65
-        self.column = 8.3 * digit
+        self.column = (8.3 if letters == 28 else 7.7) * digit
         self.left = 24 + (len(str(len(order))) * digit + 6 if self.shows_text else 0)
         self.right: float = size.width() - _MARGIN
         self.names = self._names_with_room()

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from engine.population import Array
 from gui.theme import Mark, Theme, font
@@ -89,22 +89,23 @@ class Canvas:
     def level(self, mark: Mark, y: float) -> None:
         self.line(mark, self.pixels(self.x_range, y))
 
-    def text(self, text: str, box: QRectF, role: str = "ink", bold: bool = False) -> None:
-        """Text on a patch of paper, so that it can be read over a curve."""
-        paper = self.theme.color("paper")
-        paper.setAlphaF(0.85)
-        self.painter.setPen(Qt.PenStyle.NoPen)
-        self.painter.setBrush(paper)
-        self.painter.drawRoundedRect(box, 3, 3)
-        self.painter.setPen(QPen(self.theme.color(role)))
-        self.painter.setFont(font(bold=bold))
-        self.painter.drawText(QPointF(box.left() + 3, box.bottom() - 3.5), text)
+    def numeral(self, text: str, x: float, y: float) -> None:
+        """A count inside a dot."""
+        self.painter.setPen(self.theme.color("paper"))
+        self.painter.setFont(font(11, bold=True))
+        self.painter.drawText(QRectF(x - 20, y - 8, 40, 16), Qt.AlignmentFlag.AlignCenter, text)
 
-    def box_for(self, text: str, x: float, y: float, bold: bool = False) -> QRectF:
-        """Where text would be with its left end at a point, moved inside the picture."""
-        width = QFontMetricsF(font(bold=bold)).horizontalAdvance(text) + 6
-        left = max(0, min(x, self.width - width))
-        return QRectF(left, max(0, min(y - 8, self.height - 16)), width, 16)
+    def tag(self, text: str, x: float, y: float, distance: float) -> None:
+        """Text beside a point, on a patch of paper so that it can be read over a heat map."""
+        self.painter.setFont(font(bold=True))
+        width = QFontMetricsF(self.painter.font()).horizontalAdvance(text) + 6
+        left = x + distance if x + distance + width < self.width else x - distance - width
+        box = QRectF(left, max(0, y - 12), width, 16)
+        paper = self.theme.color("paper")
+        paper.setAlphaF(0.8)
+        self.painter.fillRect(box, paper)
+        self.painter.setPen(self.theme.color("population"))
+        self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _primitives(kind: type, rows: Array) -> Any:

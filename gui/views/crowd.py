@@ -1,83 +1,61 @@
-"""A population as dots. Those on the same spot huddle around it, so that a crowd looks like one."""
+"""A population as dots. Those on one spot make a larger dot, which says how many they are."""
 
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRectF
 
 from engine.population import Array
 from gui.theme import BEST, INDIVIDUAL, SELECTED
 from gui.views.canvas import Canvas
 
-_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
-_SPACING = 0.42  # of a dot's width: they overlap, so as not to stray far from the true spot
-_HUDDLE = 24  # the most dots around one spot; its label tells the rest
-_SYMBOLS = 400  # past this many dots, specks take their place
-_LABELS = 6
+_LARGEST = 38  # pixels across, for the whole population on one spot
+_COUNTED = 40  # past this many spots, their counts would be clutter
+_SYMBOLS = 400  # and past this many, specks take the place of dots
 
 
-def draw_crowd(canvas: Canvas, points: Array, best: int | None, selected: int | None) -> Array:
-    """Draw individuals at points (individuals, 2), and return where each one ended up."""
-    dot = replace(INDIVIDUAL, size=INDIVIDUAL.size if len(points) <= 60 else 8)
-    inside = (points >= -dot.size) & (points <= np.add((canvas.width, canvas.height), dot.size))
+def draw_crowd(canvas: Canvas, points: Array, best: int | None, selected: int | None) -> None:
+    """Draw individuals at points (individuals, 2)."""
+    dot = INDIVIDUAL.size if len(points) <= 60 else 8
+    inside = (points >= -dot) & (points <= np.add((canvas.width, canvas.height), dot))
     shown = np.flatnonzero(inside[:, 0] & inside[:, 1])
-    if best is not None and best in shown:  # first in its huddle, which puts it on the true spot
+    if best is not None and best in shown:  # first, so that it stands for its spot
         shown = np.append(best, shown[shown != best])
-    # With the first in the middle of a cell, its near twins are not split off by the cell's edge.
-    order, turns, sizes = _huddles(points[shown] - points[shown[:1]] + dot.size / 2, dot.size)
-    shown = shown[order]
+    firsts, counts = _spots(points[shown], dot)
+    if len(firsts) > _SYMBOLS:
+        canvas.specks(INDIVIDUAL, points[shown[_spots(points[shown], 2)[0]]], 4)
+        firsts, counts = (each[counts > len(points) / 50] for each in (firsts, counts))
 
-    placed = points.copy()
-    drawn = turns < _HUDDLE
-    if drawn.sum() <= _SYMBOLS:
-        # Like a sunflower's seeds. The star needs a wider berth than a dot.
-        leaders = shown[np.arange(len(shown)) - turns]
-        seats = np.where((leaders == best) & (turns > 0), turns + 3, turns)[drawn]
-        spiral = _SPACING * dot.size * np.sqrt(seats) * np.exp(1j * _GOLDEN_ANGLE * seats)
-        placed[shown[drawn]] = points[leaders[drawn]] + np.column_stack((spiral.real, spiral.imag))
-        canvas.marks(dot, placed[shown[drawn]])
-    else:
-        order, turns_here, _ = _huddles(points[shown], 2)
-        canvas.specks(dot, points[shown[order[turns_here < 2]]], 4)
-
-    _label(canvas, points[shown[turns == 0]], sizes, placed[shown], dot.size)
+    counted = len(firsts) <= _COUNTED and len(points) < 1000
+    sizes = dot + (_LARGEST - dot) * np.sqrt((counts - 1) / max(len(points) - 1, 19))
+    starred = shown[firsts] == best
+    sizes = sizes.clip(np.where(counts > 1, np.where(starred, 27, 17 * counted), 0)).round()
+    for spot in (-counts).argsort(kind="stable"):  # the small on top of the large
+        x, y = place = points[shown[firsts[spot]]]
+        canvas.marks(replace(INDIVIDUAL, size=sizes[spot]), place)
+        if counts[spot] > 1 and counted and not starred[spot]:
+            canvas.numeral(str(counts[spot]), x, y)
+    for spot in np.flatnonzero(starred & (counts > 1)):
+        x, y = points[shown[firsts[spot]]]
+        canvas.tag(f"×{counts[spot]:,}", x, y, sizes[spot] / 2 + 2)
     for mark, place in ((BEST, best), (SELECTED, selected)):
         if place is not None:
-            canvas.marks(mark, placed[place])
-    return placed
+            canvas.marks(mark, points[place])
 
 
-def nearest(placed: Array, x: float, y: float) -> int | None:
-    """The individual under a click, if there is one."""
-    distance = np.nan_to_num(np.hypot(*(placed - (x, y)).T), nan=np.inf)
-    return int(distance.argmin()) if len(distance) and distance.min() < 16 else None
+def nearest(points: Array, x: float, y: float, selected: int | None) -> int | None:
+    """The individual under a click. Clicking a crowd again gives its next member."""
+    distance = np.nan_to_num(np.hypot(*(points - (x, y)).T), nan=np.inf)
+    if not len(distance) or distance.min() > _LARGEST / 2:
+        return None
+    crowd = np.flatnonzero(distance <= distance.min() + 3).tolist()
+    if selected in crowd:
+        return int(crowd[(crowd.index(selected) + 1) % len(crowd)])
+    return int(distance.argmin())
 
 
-def _huddles(points: Array, cell: float) -> tuple[Array, Array, Array]:
-    """An order that groups points by cell, each point's turn within its cell, and cells' counts."""
-    column, row = (points // cell).astype(np.int64).T
-    keys = column * 2**20 + row
-    order = keys.argsort(kind="stable")
-    starts = np.flatnonzero(np.diff(keys[order], prepend=-(2**40)))
-    sizes = np.diff(starts, append=len(points))
-    return order, np.arange(len(points)) - starts.repeat(sizes), sizes
-
-
-def _label(canvas: Canvas, spots: Array, sizes: Array, dots: Array, dot: float) -> None:
-    """Count the largest crowds, each on a side where the label hides nothing."""
-    least = max(3, len(dots) // 30)
-    taken: list[QRectF] = []
-    for spot in (-sizes).argsort(kind="stable")[:_LABELS]:
-        if sizes[spot] < least:
-            return
-        text, (x, y) = f"×{sizes[spot]:,}", spots[spot]
-        width = canvas.box_for(text, x, y, bold=True).width()
-        reach = _SPACING * dot * np.sqrt(min(sizes[spot], _HUDDLE) + 3) + dot
-        sides = [(reach, 0), (-reach - width, 0), (-width / 2, -reach - 8), (-width / 2, reach + 8)]
-        for right, down in sides:
-            box = canvas.box_for(text, x + right, y + down, bold=True)
-            near = np.abs(dots - (box.center().x(), box.center().y())) * 2 < (width + dot, 16 + dot)
-            if not (near[:, 0] & near[:, 1]).any() and not any(map(box.intersects, taken)):
-                canvas.text(text, box, "population", bold=True)
-                taken.append(box)
-                break
+def _spots(points: Array, size: float) -> tuple[Array, Array]:
+    """The first point in each cell of a grid, and how many the cell holds."""
+    # With the very first in the middle of its cell, no edge splits it from its near twins.
+    column, row = np.rint((points - points[:1]) / size).astype(np.int64).T
+    _, firsts, counts = np.unique(column * 2**20 + row, return_index=True, return_counts=True)
+    return firsts, counts

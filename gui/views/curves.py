@@ -4,10 +4,8 @@ from math import floor, log10
 from typing import Any, ClassVar
 
 import numpy as np
-from PySide6.QtCore import QRectF
 
 from engine.population import Array
-from engine.wording import shorten
 from gui import theme as look
 from gui.theme import Mark, Theme
 from gui.views.axis import Span, padded, round_up
@@ -45,7 +43,9 @@ class Curves(Plot):
         y_label, y_span, extras = self.scale()
         x_label = ("Generation", "Evaluations")[self.choices["clock"]]
         self.set_axes(x_label, self._time_span(), y_label, y_span)
-        self.legend.set_marks([*reversed(self.series.values()), *extras], self.theme)
+        self.legend.set_marks(
+            [*reversed(self.series.values()), *extras, *self._change_marks()], self.theme
+        )
 
     def _time_span(self) -> Span:
         """Up to the next round number, or to the end of the run if that is near."""
@@ -59,30 +59,19 @@ class Curves(Plot):
     def draw(self, canvas: Canvas) -> None:
         for mark, values in zip(self.series.values(), self.values, strict=True):
             canvas.line(mark, canvas.pixels(self._times, values))
-        self._draw_changes(canvas)
-
-    def _draw_changes(self, canvas: Canvas) -> None:
         snapshot = self.frame.snapshot
-        taken: list[QRectF] = []
-        # The latest first, since it has first claim to the room for labels.
-        for generation, note in reversed(snapshot.settings.change_notes().items()):
-            if generation > snapshot.number:
-                continue
-            line = canvas.pixels(self.clock[generation], canvas.y_range)
-            canvas.line(look.CHANGE_LINE, line)
-            if not 0 <= line[0, 0] <= canvas.width:
-                continue
-            note = shorten(note, int(canvas.width / 7))
-            for row in range(3):
-                box = canvas.box_for(note, line[0, 0] + 2, self._label_height(canvas, row))
-                if not any(box.intersects(other) for other in taken):
-                    canvas.text(note, box, "muted")
-                    taken.append(box)
-                    break
+        for change in snapshot.settings.changes:
+            if change.generation <= snapshot.number:
+                time = self.clock[change.generation]
+                canvas.line(look.CHANGE_LINE, canvas.pixels(time, canvas.y_range))
 
-    def _label_height(self, canvas: Canvas, row: int) -> float:
-        """Labels stack up from the edge that the curves are leaving."""
-        return 9 + 17 * row
+    def _change_marks(self) -> list[Mark]:
+        """The latest changes, in the legend and so off the curves."""
+        notes = list(self.frame.snapshot.settings.change_notes().items())
+        return [
+            look.CHANGE_LINE.named(f"At {generation:,}: {note}")
+            for generation, note in notes[-(8 if self.printing else 2) :]
+        ]
 
 
 class Convergence(Curves):
@@ -152,11 +141,6 @@ class Convergence(Curves):
         if selected is not None:
             height = self._heights(snapshot.fitness[selected])
             canvas.marks(look.Mark("", "ink", "ring", 13), canvas.pixels(self.clock[-1], height))
-
-    def _label_height(self, canvas: Canvas, row: int) -> float:
-        from_top = super()._label_height(canvas, row)
-        rising = self.frame.snapshot.setup.problem.maximizes and not self._shows_gap
-        return canvas.height - from_top if rising else from_top
 
 
 class Diversity(Curves):

@@ -46,12 +46,12 @@ class Landscape(Plot):
         y_span = terrain.y_span(snapshot)
         self.set_axes(terrain.x_label, terrain.x_span, terrain.y_label, y_span, self._surveyed)
 
-        marks = [terrain.key, INDIVIDUAL, BEST]
-        if optimum:
+        marks = [*terrain.key, INDIVIDUAL, BEST]
+        if optimum and y_span[0] <= np.min(terrain.optima(optimum)[1]) <= y_span[1]:
             marks.append(OPTIMUM.named(optimum.label))
         if snapshot.log["invalid"][-1] and isinstance(terrain, Curve):
             marks.append(INVALID)
-        if self.frame.selected is not None:
+        if self.frame.selected is not None and self.printing:  # on screen it would shift the plot
             marks.append(SELECTED)
         self.legend.set_marks(marks, self.theme)
 
@@ -100,12 +100,12 @@ class Landscape(Plot):
         invalid = np.isnan(points[:, 1])
         on_floor = np.column_stack((points[:, 0], np.full(len(points), canvas.height - 8)))
         canvas.marks(INVALID, np.unique(on_floor[invalid].round(), axis=0))
-        self._placed = draw_crowd(canvas, points, snapshot.best, self.frame.selected)
-        self._placed[invalid] = on_floor[invalid]
+        draw_crowd(canvas, points, snapshot.best, self.frame.selected)
+        self._placed = np.where(invalid[:, None], on_floor, points)
         if self.frame.selected is not None and invalid[self.frame.selected]:
             canvas.marks(SELECTED, on_floor[self.frame.selected])
         if optimum := snapshot.setup.problem.optimum():
             canvas.marks(OPTIMUM, canvas.pixels(*self._terrain.optima(optimum)))
 
     def click(self, point: QPointF) -> None:
-        self.picked.emit(nearest(self._placed, point.x(), point.y()))
+        self.picked.emit(nearest(self._placed, point.x(), point.y(), self.frame.selected))

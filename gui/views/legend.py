@@ -33,8 +33,9 @@ class Legend(QWidget):
         metrics = QFontMetricsF(font())
         left, line = float(_MARGIN), 0
         for mark in self.marks:
-            small = replace(mark, size=min(mark.size, _LARGEST))
-            width = extent(small) + 6 + metrics.horizontalAdvance(mark.label)
+            label = metrics.elidedText(mark.label, Qt.TextElideMode.ElideRight, self.width() - 44)
+            small = replace(mark, label=label, size=min(mark.size, _LARGEST))
+            width = extent(small) + 6 + metrics.horizontalAdvance(label)
             if left > _MARGIN and left + width > self.width() - 4:
                 left, line = _MARGIN, line + 1
             yield small, left, line

@@ -50,7 +50,6 @@ class Plot(Figure):
         self.box = self.graph.getViewBox()
         self.box.disableAutoRange()
         self.box.setLimits(xMin=-HUGE * 2, xMax=HUGE * 2, yMin=-HUGE * 2, yMax=HUGE * 2)
-        self._exact = False
         self._look: tuple[Any, ...] = ()
         self._scenery = _Layer(self.box, lambda painter: self._paint(painter, self.draw_scenery))
         self._cache(QGraphicsItem.CacheMode.DeviceCoordinateCache)
@@ -100,7 +99,6 @@ class Plot(Figure):
         self._action.update()
 
     def print_body(self, painter: QPainter) -> None:
-        self._exact = True
         self._cache(QGraphicsItem.CacheMode.NoCache)
         area = QRectF(self.graph.viewport().rect())
         self.graph.scene().render(painter, area, area)
@@ -114,7 +112,7 @@ class Plot(Figure):
         if self.ready and not size.isEmpty():
             x, y = map(tuple, self.box.viewRange())
             painter.setClipRect(self.box.rect(), Qt.ClipOperation.IntersectClip)
-            draw(Canvas(painter, self.theme, size.width(), size.height(), x, y, self._exact))
+            draw(Canvas(painter, self.theme, size.width(), size.height(), x, y, self.printing))
 
     def _on_zoomed(self) -> None:
         self.choose("zoom", tuple(map(tuple, self.box.viewRange())))

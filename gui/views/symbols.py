@@ -1,11 +1,11 @@
 """Drawing a mark: the same star, ring or dashed line in every plot and legend."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from math import cos, pi, sin
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QLinearGradient, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
 from gui.theme import Mark, Theme
 
@@ -35,12 +35,6 @@ def stamp(painter: QPainter, mark: Mark, theme: Theme, places: Iterable[Iterable
             painter.setPen(theme.color("ink"))
         case "block":
             painter.setPen(theme.color("border"))
-        case "shades":
-            shades = QLinearGradient(0, 0, 1, 0)
-            shades.setCoordinateMode(QLinearGradient.CoordinateMode.ObjectMode)
-            shades.setStops([(0, theme.color("poor")), (1, theme.color("good"))])
-            painter.setBrush(shades)
-            painter.setPen(theme.color("border"))
         case "ring" | "diamond" | "cross" | "bar":
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.setPen(QPen(color, 3 if mark.shape == "bar" else 2))
@@ -57,7 +51,7 @@ def extent(mark: Mark) -> float:
     return _outline(mark).boundingRect().width()
 
 
-@cache
+@lru_cache(maxsize=256)
 def _outline(mark: Mark) -> QPainterPath:
     path, radius = QPainterPath(), mark.size / 2
     match mark.shape:
@@ -71,9 +65,8 @@ def _outline(mark: Mark) -> QPainterPath:
             ]
             path.addPolygon(QPolygonF(corners))
             path.closeSubpath()
-        case "block" | "shades":
-            half = radius if mark.shape == "block" else 3 * radius
-            path.addRect(QRectF(-half, -radius, 2 * half, 2 * radius))
+        case "block":
+            path.addRect(QRectF(-radius, -radius, mark.size, mark.size))
         case "cross":
             for side in (-radius, radius):
                 path.moveTo(-radius, side)

@@ -14,7 +14,7 @@ from engine.population import Array
 from engine.problems.base import BitProblem, NumericProblem, Optimum, Problem
 from engine.snapshot import Snapshot
 from engine.wording import number
-from gui.theme import SHADES, TERRAIN, Mark, Theme
+from gui.theme import GOOD, POOR, TERRAIN, Mark, Theme
 from gui.views.axis import Span, padded
 from gui.views.canvas import Canvas
 
@@ -27,7 +27,7 @@ class Terrain:
     x_label: str
     y_label: str
     x_span: Span
-    key: Mark  # its entry in the legend
+    key: list[Mark]  # its entries in the legend
 
     def places(self, snapshot: Snapshot) -> tuple[Array, Array]:
         """Where each individual is."""
@@ -50,7 +50,7 @@ class Curve(Terrain):
         ((name, self.bounds),) = problem.ranges().items()
         self.function = problem
         x_span = _framing(*self.bounds, 0.04)
-        super().__init__(problem, name, problem.measure.capitalize(), x_span, TERRAIN)
+        super().__init__(problem, name, problem.measure.capitalize(), x_span, [TERRAIN])
         heights = self._heights(*self.bounds, 2000)[1]
         self.low, self.high = _bulk(heights[~np.isnan(heights)])
 
@@ -83,7 +83,9 @@ class Envelope(Terrain):
     def __init__(self, problem: BitProblem) -> None:
         self.lowest, self.highest = problem.envelope()
         key = TERRAIN if np.array_equal(*problem.envelope()) else TERRAIN.named("Possible range")
-        super().__init__(problem, "Number of ones", "Fitness", _framing(0, problem.bits, 0.05), key)
+        super().__init__(
+            problem, "Number of ones", "Fitness", _framing(0, problem.bits, 0.05), [key]
+        )
 
     def places(self, snapshot: Snapshot) -> tuple[Array, Array]:
         return bits.ones_per_string(snapshot.genes), snapshot.fitness
@@ -116,11 +118,12 @@ class HeatMap(Terrain):
         levels = np.quantile(score, shares, method="nearest") if len(score) else shares * np.nan
         self.levels = np.unique(levels[1:-1])
         worst, best = (number(value, 3) for value in problem.fitness(levels[[1, -2]]))
-        sides = ("under", "over") if problem.maximizes else ("over", "under")
-        label = f"{problem.measure.capitalize()} {sides[0]} {worst} … {sides[1]} {best}{held}"
-        super().__init__(
-            problem, x_label, y_label, _framing(*self.x_bounds, 0.02), SHADES.named(label)
-        )
+        poorer, better = "≤≥" if problem.maximizes else "≥≤"
+        key = [
+            POOR.named(f"{problem.measure.capitalize()} {poorer} {worst}"),
+            GOOD.named(f"{better} {best}{held}"),
+        ]
+        super().__init__(problem, x_label, y_label, _framing(*self.x_bounds, 0.02), key)
 
     def _score(self, x: Array, y: Array) -> Array:
         varied = {self.axes[0]: x, self.axes[1]: y[:, None]}

@@ -36,7 +36,7 @@ def test_svg_has_its_words_as_text_and_its_curves_as_vectors(user, folder):
     root = ElementTree.parse(folder / "convergence.svg").getroot()
     words = {element.text.strip() for element in root.iterfind(".//{*}text")}
     title = "Convergence: 10 sin 5x + 7|x-5| + 10"
-    assert {title, "Generation", "Fitness", "Mean", "40", "elites 1 → 2"} <= words
+    assert {title, "Generation", "Fitness", "Mean", "40", "At 5: elites 1 → 2"} <= words
     assert root.find(".//{*}image") is None
     image = QImage(672, 450, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
@@ -74,6 +74,15 @@ def test_individuals_are_written_in_the_background(user, folder):
     user.window.exporter.save_individuals()
     user.wait(lambda: "Saved" in user.window.status.message)
     assert len((folder / "individuals.csv").read_text().splitlines()) == 1 + 5 * 20
+
+
+def test_what_is_being_typed_is_in_the_saved_settings(user, folder):
+    field = user.window.form.rows["algorithm.population"].editor.fields[0]
+    field.setFocus()
+    field.selectAll()
+    user.qtbot.keyClicks(field, "50")
+    user.window.exporter.save_settings()
+    assert "population = 50" in (folder / "settings.toml").read_text()
 
 
 def test_a_cancelled_export_leaves_nothing(user, folder):

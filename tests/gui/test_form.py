@@ -20,7 +20,11 @@ def value_at(settings, key):
     ("text", "whole", "expected"),
     [
         ("0,5", False, 0.5),
-        ("1,000", False, 1),
+        ("1,000", False, "1,000"),
+        ("1.000", False, 1),
+        ("0,001", False, 0.001),
+        ("1/8", False, 0.125),
+        ("-2π", False, -6.283185307179586),
         ("1,000", True, 1000),
         ("10.000", True, 10_000),
         ("10 000", True, 10_000),
@@ -50,7 +54,7 @@ def test_a_typed_formula_gets_a_row_for_each_variable_and_space_then_runs(user):
         ("problem.expression", "x + (2", 'At character 5, "(" is never closed; add ")".'),
         ("problem.expression", "", "Formula is empty"),
         ("problem.variables.x", "11", "The range of x runs from 11 down to 10"),
-        ("problem.variables.x", "a", "The range of x must be"),
+        ("problem.variables.x", "a", "The range of x needs two numbers"),
         ("encoding.bits", "4, 5", "Bits must be a whole number from 1 to 64"),
         (
             "algorithm.population",

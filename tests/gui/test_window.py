@@ -67,7 +67,7 @@ def test_run_on_a_finished_run_extends_it(launch):
     user.run_to_the_end()
     reached = user.snapshot.number
     user.run_to_the_end()
-    assert user.snapshot.number == reached + 100
+    assert user.snapshot.number == reached + 500
     assert_same_log(user.snapshot.log, finished(user.snapshot.settings).log())
 
 
@@ -95,7 +95,7 @@ def test_a_replaced_run_can_be_brought_back_and_go_on(user):
 
 def test_a_bad_file_is_explained_and_the_run_stays(user, tmp_path):
     user.step(2)
-    (tmp_path / "<b>.toml").write_text("[algorithm]\npopulaton = 3")
+    (tmp_path / "<b>.toml").write_text("problem = 'onemax'\n[algorithm]\npopulaton = 3")
     user.open(tmp_path / "<b>.toml")
     box = user.window.findChild(QMessageBox)
     assert box.text().startswith("In <b>.toml, algorithm.populaton")
