@@ -8,12 +8,12 @@ from pathlib import Path
 from engine import __version__
 from engine.errors import InputError
 
-_SOURCE = "a settings file, or the name of a built-in example"
+_SOURCE = "a settings file, a saved run (.evo), or the name of a built-in example"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if not {*arguments[:1]} & {"open", "run", "list", "-h", "--help", "--version"}:
+    if not {*arguments[:1]} & {"open", "run", "verify", "list", "-h", "--help", "--version"}:
         arguments.insert(0, "open")
     options = _parser().parse_args(arguments)
     try:
@@ -47,11 +47,16 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", parents=[settings], help="make one run, with no window")
     run.add_argument("source", metavar="SOURCE", help=_SOURCE)
     run.add_argument("--json", action="store_true", help="print the result as JSON")
-    run.add_argument("--out", type=Path, metavar="DIR", help="write the settings and the log here")
+    run.add_argument("--out", type=Path, metavar="DIR", help="write the run and its log here")
     run.add_argument("--plots", choices=["png", "svg", "pdf"], help="write the plots too")
     run.add_argument("--individuals", action="store_true", help="write every individual too")
     run.add_argument("--force", action="store_true", help="let --out overwrite files")
     run.set_defaults(act=_run)
+
+    verify = commands.add_parser("verify", help="check that saved runs are what they claim to be")
+    verify.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a saved run (.evo)")
+    verify.add_argument("--json", action="store_true", help="print the verdicts as JSON")
+    verify.set_defaults(act=_verify)
 
     listing = commands.add_parser("list", help="list examples, problems, methods and operators")
     listing.set_defaults(act=_list)
@@ -62,16 +67,16 @@ def _open(options: argparse.Namespace) -> int:
     from engine import commands
     from gui.system import qt_libraries
 
-    settings = commands.load(options.source, options.set, options.seed)
+    start = commands.load(options.source, options.set, options.seed)
     with qt_libraries():
         from gui.application import open_window
-    return open_window(settings, options.source)
+    return open_window(start, options.source)
 
 
 def _run(options: argparse.Namespace) -> int:
     from engine import commands
 
-    settings = commands.load(options.source, options.set, options.seed)
+    start = commands.load(options.source, options.set, options.seed)
     if not options.out and (options.plots or options.individuals):
         raise InputError("--plots and --individuals need a folder to write to; add --out DIR.")
     writers = commands.data_writers(options.individuals) if options.out else {}
@@ -82,7 +87,13 @@ def _run(options: argparse.Namespace) -> int:
             from gui.export.figures import headless_writers
         writers |= headless_writers(options.plots)
     outputs = {options.out / name: writer for name, writer in writers.items()}
-    return commands.run(settings, outputs, force=options.force, as_json=options.json)
+    return commands.run(start, outputs, force=options.force, as_json=options.json)
+
+
+def _verify(options: argparse.Namespace) -> int:
+    from engine import commands
+
+    return commands.check(options.paths, as_json=options.json)
 
 
 def _list(options: argparse.Namespace) -> int:

@@ -1,7 +1,8 @@
-"""What the commands `run` and `list` do."""
+"""What the commands `run`, `verify` and `list` do."""
 
 import json
 import signal
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,44 +10,83 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any, TypeAlias
 
+from engine.analysis.verification import Finding, Verdict, verify
 from engine.errors import InputError
-from engine.files.examples import examples, read_source
+from engine.files.examples import examples
 from engine.files.logs import write_individuals, write_log
+from engine.files.saved_run import open_run, save_run
 from engine.files.settings_file import parse_assignment, write_settings
+from engine.files.sources import open_source
+from engine.progress import Progress
 from engine.run import Run
-from engine.settings import Algorithm, Settings, override, resolve
+from engine.settings import Algorithm, Settings
 from engine.settings.models import METHODS
 from engine.snapshot import Snapshot
+from engine.timeline import Timeline
 from engine.wording import STOP_REASONS, describe_best, shorten
 
-Writer: TypeAlias = Callable[[Snapshot, Path], None]
+Writer: TypeAlias = Callable[[Timeline, Path], None]
 
 INTERRUPTED = 130
 
 
-def load(source: str, assignments: Sequence[str] = (), seed: int | None = None) -> Settings:
+def load(
+    source: str, assignments: Sequence[str] = (), seed: int | None = None
+) -> Settings | Timeline:
     values = dict(map(parse_assignment, assignments))
     if seed is not None:
         values["seed"] = seed
-    return resolve(override(read_source(source), values))
+    return open_source(source, values)
 
 
 def data_writers(individuals: bool) -> dict[str, Writer]:
     writers: dict[str, Writer] = {
-        "settings.toml": lambda snapshot, path: write_settings(snapshot.recipe, path),
-        "log.csv": write_log,
+        "run.evo": save_run,
+        "settings.toml": lambda timeline, path: write_settings(timeline.head.recipe, path),
+        "log.csv": lambda timeline, path: write_log(timeline.head, path),
     }
-    return writers | {"individuals.csv": write_individuals} if individuals else writers
+    if individuals:
+        writers["individuals.csv"] = lambda timeline, path: write_individuals(timeline.head, path)
+    return writers
 
 
-def run(settings: Settings, outputs: Mapping[Path, Writer], *, force: bool, as_json: bool) -> int:
+def run(
+    start: Settings | Timeline, outputs: Mapping[Path, Writer], *, force: bool, as_json: bool
+) -> int:
     """Evolve, write the outputs and print the result. Returns the exit status."""
     _prepare(list(outputs), force)
-    snapshot = _evolve(settings)
+    if isinstance(start, Settings):
+        timeline = Timeline.of(_evolve(Run(start)))
+    else:
+        if start.head.stop_reason:
+            _explain_finished(start.head)
+        timeline = start.having(_evolve(Run(start.head)))
+    snapshot = timeline.head
     print(json.dumps(snapshot.result(), allow_nan=False) if as_json else _summary(snapshot))
     for path, write in outputs.items():
-        write(snapshot, path)
+        write(timeline, path)
     return INTERRUPTED if snapshot.stop_reason == "interrupted" else 0
+
+
+def check(paths: Sequence[Path], *, as_json: bool) -> int:
+    """Verify saved runs, and go on past any that cannot be read. Returns the exit status."""
+    reports, unreadable = [], False
+    for path in paths:
+        try:
+            with _progress_bar(path.name) as progress:
+                finding = verify(open_run(path), progress)
+        except InputError as error:
+            finding, unreadable = Finding(Verdict.CANNOT_CHECK, str(error).rstrip(".")), True
+        reports.append(
+            {"file": str(path), "verdict": str(finding.verdict), "reason": finding.reason}
+        )
+        if not as_json:
+            print(f"{path}: {finding.verdict!s}: {finding.reason}.", flush=True)
+    if as_json:
+        print(json.dumps(reports))
+    if any(report["verdict"] == str(Verdict.MISMATCH) for report in reports):
+        return 1
+    return 2 if unreadable else 0
 
 
 def catalogue() -> str:
@@ -88,12 +128,25 @@ def _prepare(paths: list[Path], force: bool) -> None:
             raise InputError(f"Cannot make the folder {path.parent}: {reason}.") from None
 
 
-def _evolve(settings: Settings) -> Snapshot:
+def _explain_finished(snapshot: Snapshot) -> None:
+    further = f"stop={{generations={snapshot.number + 100}}}"
+    print(
+        f"evolectern: This run has met its stopping rule ({snapshot.stop_reason}); to go on, "
+        f'add a later one, such as --set "{further}".',
+        file=sys.stderr,
+    )
+
+
+def _evolve(current: Run) -> Snapshot:
     from tqdm import tqdm
 
-    current = Run(settings)
     bar = tqdm(
-        total=settings.stop.generations, unit=" generations", delay=1, mininterval=0.5, leave=False
+        total=current.settings.stop.generations,
+        initial=current.number,
+        unit=" generations",
+        delay=1,
+        mininterval=0.5,
+        leave=False,
     )
     with bar, _interruptions() as interruptions:
         while not current.finished and not interruptions:
@@ -103,6 +156,17 @@ def _evolve(settings: Settings) -> Snapshot:
     if current.finished:
         return snapshot
     return replace(snapshot, stop_reason="interrupted")
+
+
+@contextmanager
+def _progress_bar(label: str) -> Iterator[Progress]:
+    from tqdm import tqdm
+
+    def show(done: float) -> None:
+        bar.update(max(0, round(100 * done) - bar.n))
+
+    with tqdm(total=100, desc=label, unit="%", delay=1, leave=False) as bar:
+        yield show
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import repeat
 from typing import Any
 
@@ -13,7 +14,7 @@ from engine import limits
 from engine.dice import Dice, Stream
 from engine.operators.evaluation import Evaluate
 from engine.operators.founding import Found, Settle
-from engine.operators.stage import Generation, Setup, Stage
+from engine.operators.stage import Draws, Generation, Setup, Stage
 from engine.population import Population
 from engine.settings import Settings
 
@@ -23,7 +24,7 @@ _STRETCH_NUMBERS = 2**20
 
 
 def next_generation(
-    population: Population, stages: Sequence[Stage], draws: tuple[Any, ...], setup: Setup
+    population: Population, stages: Sequence[Stage], draws: Draws, setup: Setup
 ) -> Generation:
     """Usually: choose parents, cross them, mutate the children, evaluate them, choose survivors.
 
@@ -65,12 +66,22 @@ class Evolution:
         self._seeds = seeds
         self._streams: dict[str, Stream] = {}
         self._eras = _eras(settings)
+        self._by_hand = settings.by_hand
 
     def era(self, number: int) -> Era:
         return self._eras[bisect_right(self._eras, number, key=lambda era: era.numbers.start) - 1]
 
     def stretch(self, population: Population, number: int, most: int) -> list[Generation]:
-        """Generation `number`, made from `population`, and those after it: from 1 to `most`.
+        """Generation `number`, made from `population`, and those after it: from 1 to `most`."""
+        era, generations = self.era(number), []
+        with np.errstate(all="ignore"):  # a fitness of NaN is no error: it ranks last
+            for draws in self.draws(number, most):
+                generations.append(next_generation(population, era.stages, draws, era.setup))
+                population = generations[-1].population
+        return generations
+
+    def draws(self, number: int, most: int) -> list[Draws]:
+        """Every stage's record for each of 1 to `most` generations, all of one era.
 
         Drawing for many generations at once saves most of numpy's cost per call.
         """
@@ -79,21 +90,21 @@ class Evolution:
         numbers = era.appetite.total() + setup.size * (1 + setup.genome.length // 16)
         room = min(_STRETCH_GENERATIONS, _STRETCH_NUMBERS // (numbers * len(self._seeds)))
         count = max(1, min(most, room, era.numbers.stop - number))
-        generations = []
-        with np.errstate(all="ignore"):  # a fitness of NaN is no error: it ranks last
-            for draws in self._draws(era, number, count):
-                generations.append(next_generation(population, era.stages, draws, setup))
-                population = generations[-1].population
-        return generations
-
-    def _draws(self, era: Era, number: int, count: int) -> Iterator[tuple[Any, ...]]:
-        """For each generation, every stage's record."""
         dice = {name: Dice() for name in era.appetite}
         for name, each in era.appetite.items():
             if each:
                 dice[name] = Dice(self._stream(name).read(era.position(number)[name], count, each))
-        records = [stage.draw(dice[stage.stream], era.setup) for stage in era.stages]
-        return zip(*(_by_generation(record, count) for record in records), strict=True)
+        records = [stage.draw(dice[stage.stream], setup) for stage in era.stages]
+        draws = list(zip(*(_by_generation(record, count) for record in records), strict=True))
+        if number <= 1:
+            draws[0] = tuple(map(partial(self._overruled, setup), era.stages, draws[0]))
+        return draws
+
+    def _overruled(self, setup: Setup, stage: Stage, drawn: Any) -> Any:
+        """What was given by hand, for every run, or else what was drawn."""
+        if (given := self._by_hand.record(stage, setup)) is None:
+            return drawn
+        return type(given)(*(array.repeat(len(self._seeds), axis=0) for array in given))
 
     def _stream(self, name: str) -> Stream:
         if name not in self._streams:

@@ -131,7 +131,7 @@ class Table(BaseModel):
         for key in values if isinstance(values, dict) else ():
             if key not in cls.parameters():
                 advice = suggest(key, cls.parameters())
-                for name, parameter in cls.parameters().items():
+                for name, parameter in reversed(cls.parameters().items()):
                     if isinstance(inner := parameter.default, Table) and key in inner.parameters():
                         advice = f'did you mean "{name}.{key}"?'
                 raise SettingError(key, f"is not a setting here; {advice}")

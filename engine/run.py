@@ -1,7 +1,6 @@
 """A run in progress: it advances, keeps its log and history, and knows when to stop."""
 
 from collections.abc import Sequence
-from copy import copy
 from time import perf_counter
 
 import numpy as np
@@ -9,35 +8,42 @@ import numpy as np
 from engine import limits
 from engine.analysis.statistics import Log, summarize
 from engine.evolution import Evolution
-from engine.history import History
+from engine.history import History, shelved
 from engine.operators.stage import Generation
-from engine.population import Array, Population, fittest, stack
+from engine.population import Array, Population
 from engine.settings import Algorithm, Settings, Stop
 from engine.snapshot import Snapshot
 
 
 class Run:
-    """One run, or a batch of them that differ only in their seeds. It starts at generation 0."""
+    """One run, or a batch of them that differ only in their seeds.
+
+    It starts at generation 0 of some settings, or goes on from a snapshot.
+    """
 
     def __init__(
         self,
-        settings: Settings,
+        start: Settings | Snapshot,
         seeds: Sequence[int] | None = None,
         budget: int = limits.HISTORY_BYTES,
     ) -> None:
-        self.settings = settings
-        self.seeds = [settings.seed] if seeds is None else seeds
+        self.settings = start if isinstance(start, Settings) else start.settings
+        self.seeds = [self.settings.seed] if seeds is None else seeds
         self.number = -1  # of the latest generation
         self.seconds = 0.0
         self._log = Log(len(self.seeds))
         self._ends = np.zeros(len(self.seeds), int)  # each run's last generation so far
         self._reasons = np.full(len(self.seeds), "", object)
         self._pace = np.inf  # seconds for a generation
+        self._elsewhere: tuple[str, ...] = ()
         started = perf_counter()
-        self._evolution = Evolution(settings, self.seeds)
+        self._evolution = Evolution(self.settings, self.seeds)
+        if isinstance(start, Snapshot):
+            self._resume(start, budget)
+            return
         founders = self._evolution.stretch(Population(), 0, 1)
-        self.history = History(founders[0].population, budget)
-        self._champions = founders[0].population.genes[:, 0]
+        self.history: History = History(shelved(founders)).with_room(budget)
+        self._champions: Array = founders[0].population.genes[:, 0]
         self._accept(founders, started)
 
     @property
@@ -91,14 +97,23 @@ class Run:
             latest=self._latest,
             log=self.log(),
             champion=self.champion(),
-            history=copy(self.history),
+            history=self.history.until(self.number),
             stop_reason=self.stop_reason(),
             seconds=self.seconds,
+            elsewhere=self._elsewhere,
         )
+
+    def _resume(self, past: Snapshot, budget: int) -> None:
+        self.number, self.seconds, self._elsewhere = past.number, past.seconds, past.elsewhere
+        self.history = past.history.with_room(budget)
+        self._latest: Generation = past.latest
+        self._champions = past.champion[None]
+        self._log.extend(past.log[:, None])
+        self.stop_at(self.settings.stop)
 
     def _accept(self, generations: list[Generation], started: float) -> None:
         """Record new generations, except those made after every run had met a stopping rule."""
-        stacked = stack([generation.population for generation in generations])
+        stacked = shelved(generations)
         setup = self._evolution.era(self.number + 1).setup
         rows = summarize(generations, stacked, self._log.last, setup)
         self._check_stops(rows, self.seconds + perf_counter() - started)
@@ -130,6 +145,5 @@ class Run:
         champions = self._champions.copy()
         for index in set(found_in[found_in >= 0].tolist()):
             runs = found_in == index
-            seen = generations[index].population.of(runs).join(generations[index].children.of(runs))
-            champions[runs] = seen.take(fittest(seen.score, 1)).genes[:, 0]
+            champions[runs] = generations[index].champions(runs)
         self._champions = champions

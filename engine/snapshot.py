@@ -1,7 +1,7 @@
 """A run at one moment: all that views and exports need, and safe to hand to another thread."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,9 @@ from engine import __version__
 from engine.evolution import Evolution
 from engine.history import History
 from engine.operators.stage import Generation, Setup
-from engine.population import Array, Population
+from engine.population import Array
+from engine.progress import Progress, silently
+from engine.replay import Replay
 from engine.settings import Settings, Stop
 
 
@@ -25,6 +27,8 @@ class Snapshot:
     history: History
     stop_reason: str  # empty until the run has finished
     seconds: float
+    elsewhere: tuple[str, ...] = ()  # the fingerprints of other computers that had a part in it
+    approximate: bool = False  # made again here, and not quite as it was made there
 
     @property
     def number(self) -> int:
@@ -55,17 +59,45 @@ class Snapshot:
             return self.settings.model_copy(update={"stop": Stop(generations=self.number)})
         return self.settings
 
-    def generations(self, first: int = 0) -> Iterator[Generation]:
-        """The full record of each generation from `first` on, made again from a checkpoint."""
+    def replay(self) -> Replay:
+        return Replay(self.settings, self.history)
+
+    def generations(self, first: int = 0, progress: Progress = silently) -> Iterator[Generation]:
+        """The full record of each generation from `first` on."""
+        return self.replay().forwards(first, self.number, progress)
+
+    def at(self, number: int, progress: Progress = silently) -> "Snapshot":
+        """The run as it was at an earlier generation."""
+        if number == self.number:
+            return self
+        replay = self.replay()
+        # What another computer made is to be trusted if it leads on to the next checkpoint.
+        ahead = min(number + -number % self.history.stride, self.number)
+        made = replay.forwards(number, ahead if self.elsewhere else number, progress)
+        latest = next(made)
+        approximate = latest.missed or any(generation.missed for generation in made)
+        champion, found = self.champion, number - int(self.log["stall"][number])
+        if found != self.number - self.log["stall"][-1]:
+            source = latest if found == number else replay.one(max(0, found), progress)
+            champion = source.champions(np.array([0]))[0]
+        return replace(
+            self,
+            setup=self.settings.setup(self.settings.algorithm_after(number)),
+            latest=latest,
+            log=self.log[: number + 1],
+            champion=champion,
+            history=self.history.until(number),
+            stop_reason="",
+            seconds=self.seconds * number / self.number,
+            approximate=approximate,
+        )
+
+    def after(self, number: int, progress: Progress = silently) -> Generation:
+        """The generation that follows a given one: from history, or else as it is going to be."""
+        if number < self.number:
+            return self.replay().one(number + 1, progress)
         evolution = Evolution(self.settings, [self.settings.seed])
-        number, population = self.history.checkpoint(first - 1) if first else (-1, Population())
-        while number < self.number:
-            # Reach the first one wanted without drawing far past it; then take longer strides.
-            most = first - number if number < first else self.number - number
-            for generation in evolution.stretch(population, number + 1, most):
-                number, population = number + 1, generation.population
-                if number >= first:
-                    yield generation
+        return evolution.stretch(self.latest.population, number + 1, 1)[0]
 
     def result(self) -> dict[str, Any]:
         """The outcome as plain data."""

@@ -7,7 +7,7 @@ from engine.files.examples import examples
 from engine.parameters import Kind, Parameter, Table
 from engine.problems.base import NumericProblem, Problem
 from engine.problems.formula import Formula, Textbook
-from engine.settings import Algorithm, Settings, Stop
+from engine.settings import Algorithm, ByHand, Settings, Stop
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 
@@ -57,7 +57,7 @@ def lines() -> Iterator[str]:
     yield "Every setting, problem, operator and example. [Settings](settings.md) explains the file."
     yield "This page is made from the source by `scripts/write_reference.py`.\n\n## Top level"
     yield from parameters(Settings, only=("format", "seed"))
-    for name, table in (("algorithm", Algorithm), ("stop", Stop)):
+    for name, table in (("algorithm", Algorithm), ("stop", Stop), ("by_hand", ByHand)):
         yield f"\n## `{name}`\n\n{table.__doc__}"
         yield from parameters(table)
     for prefix, owner in (("algorithm.", Algorithm), ("", Settings)):

@@ -1,10 +1,12 @@
 import numpy as np
+import pytest
 
 from engine.dice import Dice
 from engine.encodings import bits
+from engine.files.sources import read_source
 from engine.population import Population
 from engine.run import Run
-from engine.settings import override, resolve
+from engine.settings import Algorithm, override, resolve
 
 SINE_PEAKS = {
     "problem": {
@@ -23,6 +25,12 @@ SINE_PEAKS = {
     },
     "stop": {"generations": 100},
 }
+SLOTS = {name: slot.kinds for name, slot in Algorithm.parameters().items() if slot.kinds}
+OPERATORS = [{f"algorithm__{name}": kind} for name, kinds in SLOTS.items() for kind in kinds] + [
+    {"algorithm__selection": {"kind": "roulette", "scaling": scaling}}
+    for scaling in ("windowed", "linear", "sigma")
+]
+every_operator = pytest.mark.parametrize("operator", OPERATORS, ids=str)
 
 
 def make(base=SINE_PEAKS, **values):
@@ -47,6 +55,10 @@ def finished(settings, seeds=None, **options):
     run = Run(settings, seeds, **options)
     run.finish()
     return run
+
+
+def example(name, **values):
+    return make(read_source(name), **values)
 
 
 def genes(*strings):

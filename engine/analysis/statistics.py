@@ -55,10 +55,9 @@ class Log:
 def summarize(
     generations: Sequence[Generation], stacked: dict[str, Array], before: Array, setup: Setup
 ) -> Array:
-    """The rows (generations, runs) that follow `before`, for these stacked populations."""
+    """The rows (generations, runs) that follow `before`, for these generations, shelved."""
     problem = setup.problem
-    score = stacked["score"]
-    born = np.array([generation.children.score for generation in generations])
+    score, born = stacked["score"], stacked["brood"]
     evaluations = np.array([generation.evaluations for generation in generations])
     best, mean, worst, deviation = _describe(score)
 

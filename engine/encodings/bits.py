@@ -60,6 +60,11 @@ def marks(shape: tuple[int, ...], length: int, strings: Array, loci: Array) -> A
     return words.reshape(*shape, width(length))
 
 
+def read(words: Array, strings: Array, loci: Array) -> Array:
+    """From strings (count, width), the bit at each (string, locus); the two are broadcast."""
+    return (words[strings, loci >> 6] >> (63 - (loci & 63)).astype(np.uint64) & 1).astype(np.intp)
+
+
 def ones_per_string(words: Array) -> Array:
     # Small whole numbers add up exactly in any order, so the quickest sum is safe.
     return (

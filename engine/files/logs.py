@@ -1,7 +1,7 @@
 """A run as CSV: its statistics, or all its individuals."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,20 +12,20 @@ from engine.encodings import bits
 from engine.encodings.binary import BinaryNumbers
 from engine.files.output import replacing
 from engine.population import Array
+from engine.progress import Progress, silently
+from engine.settings.differences import change_notes
 from engine.snapshot import Snapshot
 
-# Told the generation that is about to be written. It may raise an exception to cancel.
-Progress: TypeAlias = Callable[[int], None]
 Rows: TypeAlias = Iterator[Iterable[Any]]
 
 _CELLS_AT_ONCE = 20_000
 
 
-def write_log(snapshot: Snapshot, path: Path, progress: Progress = lambda _: None) -> None:
+def write_log(snapshot: Snapshot, path: Path, progress: Progress = silently) -> None:
     _write(path, log_rows(snapshot, progress))
 
 
-def write_individuals(snapshot: Snapshot, path: Path, progress: Progress = lambda _: None) -> None:
+def write_individuals(snapshot: Snapshot, path: Path, progress: Progress = silently) -> None:
     _write(path, _individual_rows(snapshot, progress))
 
 
@@ -36,13 +36,13 @@ def individuals_bytes(snapshot: Snapshot) -> int:
     return len(snapshot.log) * snapshot.setup.size * (25 + genome.length + 19 * values)
 
 
-def log_rows(snapshot: Snapshot, progress: Progress = lambda _: None) -> Rows:
+def log_rows(snapshot: Snapshot, progress: Progress = silently) -> Rows:
     """A header, then a row for each generation."""
     names = snapshot.log.dtype.names or ()
-    notes = snapshot.settings.change_notes()
+    notes = change_notes(snapshot.settings)
     yield [*names, "change"]
     for part in _parts(len(snapshot.log), len(names)):
-        progress(part.start)
+        progress(part.start / len(snapshot.log))
         rows = snapshot.log[part]
         # Plain ASCII, because spreadsheets guess the encoding.
         changes = [
@@ -58,7 +58,7 @@ def _individual_rows(snapshot: Snapshot, progress: Progress) -> Rows:
     for number, generation in enumerate(snapshot.generations()):
         population = generation.population
         for part in _parts(population.size, 1 + len(names) + genome.length // 100):
-            progress(number)
+            progress(number / len(snapshot.log))
             genes = population.genes[0, part]
             yield from zip(
                 repeat(number),

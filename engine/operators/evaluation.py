@@ -1,6 +1,6 @@
 """Measuring fitness."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,13 @@ class Noise(NamedTuple):
     errors: Array  # (runs, individuals): added to the true fitness
 
 
+class Recorded(NamedTuple):
+    """In a replay, the scores that were measured the first time."""
+
+    score: Array
+    noise: Noise | NoDraw
+
+
 class Evaluate(Stage):
     """Score every child."""
 
@@ -21,9 +28,9 @@ class Evaluate(Stage):
     def draw(self, dice: Dice, setup: Setup) -> Noise | NoDraw:
         return _noise(dice, setup, setup.brood)
 
-    def apply(self, generation: Generation, draw: Noise | NoDraw, setup: Setup) -> None:
+    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
         children = generation.children
-        generation.children = Population(children, score=_score(children.genes, draw, setup))
+        generation.children = Population(children, score=measure(children.genes, draw, setup))
         generation.evaluations += setup.brood
 
 
@@ -35,10 +42,10 @@ class Reevaluate(Stage):
     def draw(self, dice: Dice, setup: Setup) -> Noise | NoDraw:
         return _noise(dice, setup, setup.size)
 
-    def apply(self, generation: Generation, draw: Noise | NoDraw, setup: Setup) -> None:
+    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
         population = generation.population
         old = generation.survivors < generation.previous.size
-        score = np.where(old, _score(population.genes, draw, setup), population.score)
+        score = np.where(old, measure(population.genes, draw, setup), population.score)
         generation.population = Population(population, score=score)
         generation.evaluations += old.sum(axis=1)
 
@@ -48,8 +55,11 @@ def _noise(dice: Dice, setup: Setup, count: int) -> Noise | NoDraw:
     return Noise(deviation * dice.normal(count)) if deviation else NoDraw()
 
 
-def _score(genes: Array, noise: Noise | NoDraw, setup: Setup) -> Array:
+def measure(genes: Array, draw: Recorded | Noise | NoDraw, setup: Setup) -> Array:
+    """The scores of some chromosomes."""
+    if isinstance(draw, Recorded):
+        return draw.score
     fitness = setup.problem.evaluate(setup.genome.decode(genes))
-    if isinstance(noise, Noise):
-        fitness = fitness + noise.errors
+    if isinstance(draw, Noise):
+        fitness = fitness + draw.errors
     return setup.problem.score(fitness)

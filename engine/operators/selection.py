@@ -17,6 +17,13 @@ class Selection(Kind, Stage):
         """The places (runs, 2 x pairs) of the parents, given scores (runs, individuals)."""
         raise NotImplementedError
 
+    def shares(self, score: Array, setup: Setup) -> Array:
+        """Each individual's chance of being any one parent, given a single run's scores.
+
+        It is for explaining the operator, which does not use it. NaN if it is not known.
+        """
+        return np.full(len(score), np.nan)
+
     def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
         generation.parents = self.choose(generation.previous.score, draw, setup)
         generation.children = generation.previous.take(generation.parents)
@@ -33,6 +40,10 @@ class Roulette(Wheel, Selection):
 
     def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
         return winners(self.slices(score, setup.problem.maximizes), draw.spins)
+
+    def shares(self, score: Array, setup: Setup) -> Array:
+        slices = self.slices(score[None], setup.problem.maximizes)[0]
+        return slices / slices.sum()
 
 
 class StochasticUniversal(Roulette):
@@ -78,6 +89,12 @@ class Tournament(Selection):
         winner = pick(score, draw.contestants).argmax(axis=2)
         return pick(draw.contestants.reshape(-1, self.size), winner.ravel()).reshape(winner.shape)
 
+    def shares(self, score: Array, setup: Setup) -> Array:
+        # To win, someone of your fitness must be drawn, and nobody fitter.
+        worse, no_better = _standing(score)
+        wins = (no_better / len(score)) ** self.size - (worse / len(score)) ** self.size
+        return wins / (no_better - worse)
+
 
 class Rank(Selection):
     """A roulette wheel whose slices grow evenly with rank, however large the gaps in fitness."""
@@ -101,15 +118,21 @@ class Rank(Selection):
 
     def slices(self, score: Array) -> Array:
         # Equals share the mean of their ranks. The worst has rank 0.
-        ranks = [
-            (ladder.searchsorted(row, "left") + ladder.searchsorted(row, "right") - 1) / 2
-            for ladder, row in zip(np.sort(score, axis=1, kind="stable"), score, strict=True)
-        ]
+        ranks = [(worse + no_better - 1) / 2 for worse, no_better in map(_standing, score)]
         slope = 2 * (self.pressure - 1) / (score.shape[1] - 1)
         return 2 - self.pressure + slope * np.array(ranks)
 
     def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
         return winners(self.slices(score), draw.spins)
+
+    def shares(self, score: Array, setup: Setup) -> Array:
+        return self.slices(score[None])[0] / len(score)
+
+
+def _standing(score: Array) -> tuple[Array, Array]:
+    """For each individual of a run, how many are worse, and how many are no better."""
+    ladder = np.sort(score, kind="stable")
+    return ladder.searchsorted(score, "left"), ladder.searchsorted(score, "right")
 
 
 class Picks(NamedTuple):
@@ -142,6 +165,10 @@ class Truncation(Selection):
     def choose(self, score: Array, draw: Picks, setup: Setup) -> Array:
         return pick(fittest(score, self.breeders(setup)), draw.picks)
 
+    def shares(self, score: Array, setup: Setup) -> Array:
+        breeders = fittest(score[None], self.breeders(setup))[0]
+        return np.bincount(breeders, minlength=len(score)) / len(breeders)
+
     def note(self, setup: Setup) -> str:
         return f"The best {self.breeders(setup):,} of {setup.size:,} may breed"
 
@@ -157,6 +184,9 @@ class RandomSelection(Selection):
 
     def choose(self, score: Array, draw: Picks, setup: Setup) -> Array:
         return draw.picks
+
+    def shares(self, score: Array, setup: Setup) -> Array:
+        return np.full(len(score), 1 / len(score))
 
 
 SELECTIONS = by_kind(Roulette, StochasticUniversal, Tournament, Rank, Truncation, RandomSelection)

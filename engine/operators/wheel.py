@@ -100,4 +100,4 @@ class Wheel(Table):
             return f"Slices by {self.scaling} scaling about the mean"
         if self.scaling == "windowed" or not setup.problem.maximizes:
             return "Slices by the lead over the worst"
-        return "Slices by fitness, shifted up if any is negative"
+        return "Slices by fitness; negatives shift them up"

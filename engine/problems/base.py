@@ -53,9 +53,16 @@ class Problem(Kind):
         """The title, with nothing left to guess."""
         return self.title
 
+    def same_as(self, other: "Problem") -> bool:
+        return self is other or self.as_dict() == other.as_dict()
+
     def evaluate(self, solutions: Array) -> Array:
         """The fitness (...) of decoded solutions (..., variables or words), without noise."""
         raise NotImplementedError
+
+    def rounding(self, solutions: Array) -> Array:
+        """How far from ours another computer's fitness can be, where that is unusually far."""
+        return np.zeros(solutions.shape[:-1])
 
     def optimum(self) -> Optimum | None:
         return None

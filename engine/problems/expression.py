@@ -1,7 +1,7 @@
 """A parsed formula. It can do nothing but the arithmetic listed here, in floating point."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -61,6 +61,11 @@ FUNCTIONS = {
     "hypot": Operation(np.hypot, 2),
 }
 
+# Every computer gives the same result for these, to the last digit.
+_EXACT = {NEGATE, *(SIGNS[sign] for sign in "+-*/%")} | {
+    FUNCTIONS[name] for name in ("sqrt", "abs", "sign", "floor", "ceil", "round", "min", "max")
+}
+
 SYNONYMS = {
     "log": "ln",
     "lg": "log10",
@@ -112,3 +117,20 @@ class Expression:
                 stack[-1] = instruction.function(stack[-1], right)
         result = stack.pop()
         return result if result.ndim else np.full(values.shape[:-1], result)
+
+    def rounding(self, values: Array) -> Array:
+        """How much the value moves when the functions' last digits do, as in sin(e^x) at x = 50."""
+        random = np.random.default_rng(0)
+
+        def shaken(step: Instruction) -> Instruction:
+            if not isinstance(step, Operation) or step in _EXACT:
+                return step
+            error = 1 + random.choice([-1e-15, 0, 1e-15])
+            return Operation(lambda *operands: step.function(*operands) * error, step.arity)
+
+        trials = (replace(self, program=tuple(map(shaken, self.program))) for _ in range(32))
+        moves = np.array([trial.evaluate(values) for trial in trials])
+        valid = np.isfinite(moves)
+        return np.select(
+            [valid.all(axis=0), valid.any(axis=0)], [4 * np.ptp(moves, axis=0), np.inf]
+        )

@@ -70,6 +70,9 @@ class Formula(NumericProblem):
     def evaluate(self, solutions: Array) -> Array:
         return self.parsed.evaluate(solutions)
 
+    def rounding(self, solutions: Array) -> Array:
+        return self.parsed.rounding(solutions)
+
     def as_dict(self) -> dict[str, Any]:
         ranges = {name: list(bounds) for name, bounds in self.ranges().items()}
         return {**super().as_dict(), "variables": ranges}

@@ -1,7 +1,8 @@
 """Everything that determines a run."""
 
+from engine.settings.by_hand import ByHand
 from engine.settings.models import Algorithm, Change, Settings
 from engine.settings.resolve import override, resolve
 from engine.settings.stop import Stop
 
-__all__ = ["Algorithm", "Change", "Settings", "Stop", "override", "resolve"]
+__all__ = ["Algorithm", "ByHand", "Change", "Settings", "Stop", "override", "resolve"]

@@ -31,7 +31,10 @@ def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
             new, old = data["algorithm"][name], before["algorithm"][name]
             shared = old.keys() & slot.kinds[new["kind"]].parameters().keys()
             data["algorithm"][name] = {key: old[key] for key in shared} | new
-    return _follow_optimum(settings, Settings.model_validate(data))
+    if "by_hand" in edits:
+        return _follow_optimum(settings, Settings.model_validate(data))
+    new = Settings.model_validate(data | {"by_hand": {}})
+    return _follow_optimum(settings, new.model_copy(update={"by_hand": settings.by_hand}).fitted())
 
 
 def _follow_optimum(old: Settings, new: Settings) -> Settings:

@@ -1,6 +1,5 @@
 """The settings of a run, as checked and immutable tables."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import model_validator
@@ -18,6 +17,7 @@ from engine.parameters import Parameter, Table
 from engine.problems.base import Problem
 from engine.problems.catalogue import PROBLEMS
 from engine.problems.formula import Formula
+from engine.settings.by_hand import ByHand
 from engine.settings.stop import Stop
 
 FORMAT = 1
@@ -123,6 +123,7 @@ class Settings(Table):
         Algorithm()
     )
     stop: Annotated[Stop, Parameter("Stop", "When the run ends.")] = Stop()
+    by_hand: Annotated[ByHand, Parameter("By hand", "A start that is not random.")] = ByHand()
     changes: Annotated[
         tuple[Change, ...],
         Parameter("Changes", "Changes in mid-run.", shape="a list of [[changes]] tables"),
@@ -154,11 +155,23 @@ class Settings(Table):
     def changed(self, generation: int, algorithm: Algorithm) -> Self:
         """The same run as far as this generation, which then goes on with another algorithm."""
         if generation == 0:
-            return self.model_copy(update={"algorithm": algorithm, "changes": ()})
+            return self.model_copy(update={"algorithm": algorithm, "changes": ()}).fitted()
         earlier = tuple(change for change in self.changes if change.generation < generation)
         if algorithm != self.algorithm_after(generation - 1):
             earlier += (Change(generation=generation, algorithm=algorithm),)
         return self.model_copy(update={"changes": earlier})
+
+    def fitted(self) -> Self:
+        """Without whatever was given by hand for other settings, and no longer fits."""
+        misfits = self._misfits()
+        by_hand = self.by_hand.model_copy(update=dict.fromkeys(misfits))
+        return self.model_copy(update={"by_hand": by_hand}) if misfits else self
+
+    def _misfits(self) -> dict[str, SettingError]:
+        if not self.by_hand.as_dict():
+            return {}
+        first = self.algorithm_after(0)
+        return self.by_hand.misfits(first.stages(), self.setup(first))
 
     def in_force(self, generation: int) -> Self:
         """Settings without changes, that start with the algorithm in force at a generation."""
@@ -167,18 +180,10 @@ class Settings(Table):
     def starts_like(self, other: "Settings") -> bool:
         """Whether both have the same generation 0, so that one run can turn into the other."""
         mine, theirs = (
-            (each.seed, each.problem, each.encoding, each.algorithm.population)
+            (each.seed, each.encoding, each.algorithm.population, each.by_hand.population)
             for each in (self, other)
         )
-        return mine == theirs
-
-    def change_notes(self) -> dict[int, str]:
-        """What each change did, by its generation, such as "mutation rate 0.01 → 0.05"."""
-        return {
-            change.generation: "; ".join(_differences(before, change.algorithm))
-            for before, change in zip(self.algorithms, self.changes, strict=False)
-            if before != change.algorithm
-        }
+        return mine == theirs and self.problem.same_as(other.problem)
 
     def spelled_out(self) -> dict[str, Any]:
         """Plain data with every default written in, from which the run can be repeated."""
@@ -192,9 +197,7 @@ class Settings(Table):
                     holder["algorithm"][name] |= slot.implied(setup)
         if self.stop.generations is None and not (self.stop.evaluations or self.stop.seconds):
             data["stop"]["generations"] = limits.GENERATIONS  # left out, it would be the default
-        if not self.changes:
-            del data["changes"]
-        return data
+        return {key: value for key, value in data.items() if value not in ([], {})}
 
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
@@ -210,19 +213,6 @@ class Settings(Table):
             except SettingError as error:
                 raise error.inside("changes") from None
             last = change.generation
+        for misfit in self._misfits().values():
+            raise misfit
         return self
-
-
-def _differences(before: Table, after: Table) -> Iterator[str]:
-    for name, parameter in after.parameters().items():
-        old, new = getattr(before, name), getattr(after, name)
-        if old == new:
-            continue
-        if not parameter.kinds:
-            old, new = (parameter.blank if value is None else value for value in (old, new))
-            yield f"{name} {old} → {new}".lower()
-        elif old.kind == new.kind:
-            yield from (f"{name} {difference}" for difference in _differences(old, new))
-        else:
-            others = _differences(type(new)(), new)
-            yield ", ".join([f"{name} {old.kind} → {new.kind}", *others])

@@ -64,6 +64,9 @@ def _defaults(problem: Problem, given: Mapping[str, Any]) -> dict[str, Any]:
     defaults: dict[str, Any] = _overlay(_DEFAULTS, {} if names_method else problem.recommended())
     if isinstance(stop, dict) and _BUDGETS & stop.keys():
         del defaults["stop"]
+    by_hand = given.get("by_hand")
+    if isinstance(by_hand, dict) and isinstance(founders := by_hand.get("population"), list):
+        defaults = _overlay(defaults, {"algorithm": {"population": max(2, len(founders))}})
     return defaults
 
 

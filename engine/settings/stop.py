@@ -92,3 +92,8 @@ class Stop(Table):
         if self.seconds is not None and seconds >= self.seconds:
             rules["seconds"] = log["generation"] == log["generation"][-1]
         return rules
+
+    def reason(self, log: Array, maximizes: bool, seconds: float) -> str:
+        """The first rule that a run's latest generation meets, if any does."""
+        rules = self.met(log[-1:], maximizes, seconds)
+        return next((rule for rule, rows in rules.items() if rows.any()), "")

@@ -10,15 +10,9 @@ from hypothesis import strategies as st
 
 from engine.encodings import bits
 from engine.run import Run
-from engine.settings import Algorithm, Stop
-from tests.helpers import assert_same_log, finished, formula, make, onemax
-
-SLOTS = {name: slot.kinds for name, slot in Algorithm.parameters().items() if slot.kinds}
-OPERATORS = [{f"algorithm__{name}": kind} for name, kinds in SLOTS.items() for kind in kinds] + [
-    {"algorithm__selection": {"kind": "roulette", "scaling": scaling}}
-    for scaling in ("windowed", "linear", "sigma")
-]
-every_operator = pytest.mark.parametrize("operator", OPERATORS, ids=str)
+from engine.settings import Stop
+from engine.settings.differences import change_notes
+from tests.helpers import SLOTS, assert_same_log, every_operator, finished, formula, make, onemax
 
 
 def populations(run):
@@ -234,7 +228,7 @@ def test_changes_are_recorded_and_repeat():
     assert_same_log(run.log()[:11], unchanged[:11])
     assert run.log()["mean"][11] != unchanged["mean"][11]
     assert_same_log(run.log(), finished(run.settings).log())
-    assert run.settings.change_notes()[10] == "mutation rate 0.01 → 0.2"
+    assert change_notes(run.settings)[10] == "mutation rate 0.01 → 0.2"
 
 
 def test_a_change_that_is_taken_back_leaves_no_trace():
@@ -253,7 +247,7 @@ def test_a_thinned_history_gives_back_any_generation(budget, number):
     whole, thinned = finished(settings), finished(settings, budget=budget)
     assert thinned.history.bytes <= budget
     again = next(thinned.snapshot().generations(number)).population
-    assert np.array_equal(again.genes, whole.history.checkpoint(number)[1].genes)
+    assert np.array_equal(again.genes, whole.history.checkpoint(number).population.genes)
 
 
 def test_a_long_run_stays_within_its_budget_and_keeps_its_whole_log():

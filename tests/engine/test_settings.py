@@ -1,9 +1,11 @@
 import pytest
 
 from engine.errors import SettingError
-from engine.files.examples import examples, read_source
+from engine.files.examples import examples
+from engine.files.sources import read_source
 from engine.problems.catalogue import PROBLEMS
 from engine.settings import resolve
+from engine.settings.differences import change_notes
 from engine.settings.editing import edited
 from tests.helpers import finished, make, onemax
 
@@ -106,7 +108,7 @@ def test_changes_build_on_each_other():
     settings = make(changes=changes)
     assert settings.algorithm_after(2).mutation.rate == 0.01
     assert settings.algorithm_after(6).mutation.rate == 0.5
-    assert settings.change_notes()[6] == "selection roulette → tournament, size 3 → 5"
+    assert change_notes(settings)[6] == "selection roulette → tournament, size 3 → 5"
 
 
 @pytest.mark.parametrize("kind", sorted(PROBLEMS.keys() - {"quartic"}))
@@ -149,7 +151,7 @@ def test_editing_the_problem_drops_the_old_target_and_keeps_the_algorithm():
 def test_a_change_builds_on_a_slot_that_was_given_by_its_kind_alone():
     change = {"generation": 3, "algorithm": {"crossover": {"probability": 0.5}}}
     settings = make(algorithm__crossover="uniform", changes=[change])
-    assert settings.change_notes() == {3: "crossover probability 0.9 → 0.5"}
+    assert change_notes(settings) == {3: "crossover probability 0.9 → 0.5"}
 
 
 def test_many_variables_fit_if_they_have_few_bits():

@@ -3,85 +3,48 @@
 import numpy as np
 import pytest
 
-from engine.evolution import next_generation
-from engine.operators.mutation import Flips
-from engine.operators.stage import NoDraw
-from engine.operators.wheel import Spins
-from tests.helpers import finished, genes, make, onemax, population, setup_of, text
-
-SIMPLE_GA = {
-    "algorithm__elites": 0,
-    "algorithm__selection": "roulette",
-    "algorithm__crossover__probability": 0.6,
-}
+from engine.analysis.narration import narrate
+from engine.analysis.walkthrough import Phase, Step, Walkthrough
+from engine.encodings import bits
+from engine.run import Run
+from tests.helpers import example, finished, genes, make, onemax, setup_of
 
 
-def by_hand(settings, strings, spins, coins, cuts, flips, stages=5):
-    setup, algorithm = setup_of(settings), settings.algorithm
-    loci = range(1, setup.genome.length + 1)
-    masks = genes(*("".join(str(int(locus in each)) for locus in loci) for each in flips))
-    draws = (
-        Spins(np.array([spins])),
-        algorithm.crossover.cut_at(np.array([coins]), np.array([cuts]), setup),
-        Flips(masks),
-        NoDraw(),
-        NoDraw(),
-    )
-    start = population(setup, *strings)
-    return next_generation(start, algorithm.stages()[:stages], draws[:stages], setup)
+def first_generation(settings):
+    founders = Run(settings).snapshot()
+    return Walkthrough.of(founders, founders.after(0))
 
 
-def maxone(stages):
-    return by_hand(
-        onemax(10, algorithm__population=6, **SIMPLE_GA),
-        ["1111010101", "0111000101", "1110110101", "0100010011", "1110111101", "0100110000"],
-        spins=[0.10, 0.46, 0.79, 0.28, 0.62, 0.79],
-        coins=[0.1, 0.9, 0.1],
-        cuts=[[2], [7], [5]],
-        flips=[[6], [5, 10], [6, 9], [], [], [9]],
-        stages=stages,
-    )
+def strings(walk, group):
+    return bits.as_text(group.genes, walk.setup.genome.length)
 
 
-def test_maxone_selection():
-    generation = maxone(stages=1)
-    assert generation.previous.score.tolist() == [[7, 5, 7, 4, 8, 3]]
-    assert (generation.parents + 1).tolist() == [[1, 3, 5, 2, 4, 5]]
-    assert generation.children.score.sum() == 39
-
-
-def test_maxone_crossover():
-    expected = ["1110110101", "1111010101", "1110111101", "0111000101", "0100011101", "1110110011"]
-    assert text(maxone(stages=2).children, 10) == expected
-
-
-def test_maxone_whole_generation():
-    final = maxone(stages=5).population
-    expected = ["1110100101", "1111110100", "1110101111", "0111000101", "0100011101", "1110110001"]
-    assert text(final, 10) == expected
-    assert final.score.tolist() == [[6, 7, 8, 5, 5, 6]]
+def test_maxone():
+    walk = first_generation(example("maxone-by-hand"))
+    assert walk.old.fitness.tolist() == [7, 5, 7, 4, 8, 3]
+    assert (walk.parents + 1).tolist() == [1, 3, 5, 2, 4, 5]
+    crossed = ["1110110101", "1111010101", "1110111101", "0111000101", "0100011101", "1110110011"]
+    final = ["1110100101", "1111110100", "1110101111", "0111000101", "0100011101", "1110110001"]
+    assert (strings(walk, walk.crossed), strings(walk, walk.new)) == (crossed, final)
+    assert walk.new.fitness.tolist() == [6, 7, 8, 5, 5, 6]
+    groups = (walk.old, walk.pool, walk.crossed, walk.new)
+    assert [group.fitness.sum() for group in groups] == [34, 39, 39, 37]
 
 
 def test_goldberg():
-    generation = by_hand(
-        make({"problem": {"kind": "goldberg"}}, algorithm__population=4, **SIMPLE_GA),
-        ["01101", "11000", "01000", "10011"],
-        spins=[0.1, 0.3, 0.5, 0.9],
-        coins=[0, 0],
-        cuts=[[4], [2]],
-        flips=[[]] * 4,
-    )
-    assert generation.previous.score.tolist() == [[169, 576, 64, 361]]
-    assert np.bincount(generation.parents[0]).tolist() == [1, 2, 0, 1]
-    assert text(generation.population, 5) == ["01100", "11001", "11011", "10000"]
-    assert generation.population.score.sum() == 1754
+    walk = first_generation(example("goldberg-by-hand"))
+    assert walk.old.fitness.tolist() == [169, 576, 64, 361]
+    assert (4 * walk.shares).round(2).tolist() == [0.58, 1.97, 0.22, 1.23]
+    assert np.bincount(walk.parents).tolist() == [1, 2, 0, 1]
+    assert strings(walk, walk.new) == ["01100", "11001", "11011", "10000"]
+    assert "goes from 1170 to 1754" in narrate(walk, Step(Phase.SURVIVE))
 
 
 def test_two_points_swap_a_segment():
-    settings = onemax(10, algorithm__population=2, algorithm__crossover="n-point", **SIMPLE_GA)
-    parents = ["1100110101", "0010101011"]
-    generation = by_hand(settings, parents, [0.1, 0.9], [0], [[1, 4]], [[], []])
-    assert text(generation.population, 10) == ["1010110101", "0100101011"]
+    given = {"population": ["1100110101", "0010101011"], "draws": [0.1, 0.9], "cuts": [[1, 4]]}
+    algorithm = {"elites": 0, "selection": "roulette", "crossover": "n-point"}
+    walk = first_generation(onemax(10, algorithm=algorithm, by_hand=given))
+    assert strings(walk, walk.crossed) == ["1010110101", "0100101011"]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +101,11 @@ def test_the_tutorials_settings_seldom_end_on_the_best_point_and_ours_nearly_alw
 
 def test_crossover_speeds_onemax_up():
     def generations(probability):
-        values = SIMPLE_GA | {"algorithm__crossover__probability": probability}
+        values = {
+            "algorithm__elites": 0,
+            "algorithm__selection": "roulette",
+            "algorithm__crossover__probability": probability,
+        }
         stop = {"target": 20, "generations": 5000}
         run = finished(onemax(20, algorithm__mutation__rate=0.001, stop=stop, **values), range(100))
         return np.mean([len(run.log(i)) - 1 for i in range(100)])

@@ -1,0 +1,174 @@
+"""Checking a saved run: does each generation really follow from the one before?"""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.analysis.statistics import ROW, Log, summarize
+from engine.history import shelved
+from engine.operators.evaluation import Evaluate, Recorded, measure
+from engine.operators.stage import Generation, NoDraw, Setup
+from engine.population import Array
+from engine.progress import Progress, part, silently
+from engine.replay import Stretch
+from engine.snapshot import Snapshot
+from engine.timeline import Timeline
+
+_TOLERANCE = 1e-10  # of a value, or of the founders' typical fitness if that is more
+_OF_ONE_POPULATION = ("best", "mean", "worst", "std", "diversity")
+
+
+class Verdict(IntEnum):
+    IDENTICAL = 0
+    CONSISTENT = 1
+    CANNOT_CHECK = 2
+    MISMATCH = 3
+
+    def __str__(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    reason: str
+
+
+_IDENTICAL = Finding(Verdict.IDENTICAL, "every generation repeats, bit for bit")
+_CONSISTENT = Finding(Verdict.CONSISTENT, "it repeats, but for another computer's rounding")
+
+
+def verify(timeline: Timeline, progress: Progress = silently) -> Finding:
+    """The worst finding in any branch, and the first of those."""
+    worst, count = _IDENTICAL, len(timeline.branches)
+    for index, branch in enumerate(timeline.branches):
+        audit = _Audit(branch.snapshot)
+        with np.errstate(all="ignore"):
+            for finding in audit.findings(part(progress, index / count, 1 / count)):
+                if finding.verdict > worst.verdict:
+                    named = count > 1 and finding is not _CONSISTENT
+                    prefix = f"in branch {branch.letter}, " if named else ""
+                    worst = finding._replace(reason=prefix + finding.reason)
+                if worst.verdict == Verdict.MISMATCH:
+                    return worst
+    return worst
+
+
+class _Audit:
+    """Selection is replayed with the recorded fitness, which is then measured again.
+
+    So a difference in the last digit cannot grow into another run, unless the file leaves
+    generations out. What happens in such a gap on another computer accuses nobody.
+    """
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._has_gaps = bool(snapshot.elsewhere) and snapshot.history.stride > 1
+        founders = np.abs(snapshot.history.shelves["score"][0])
+        valid = founders[np.isfinite(founders)]
+        self._typical = float(np.median(valid)) if len(valid) else 0.0
+
+    def findings(self, progress: Progress) -> Iterator[Finding]:
+        snapshot = self._snapshot
+        for stretch in snapshot.replay().stretches(0, snapshot.number, progress):
+            yield from self._check_descent(stretch)
+            yield from self._check_fitness(stretch)
+            yield from self._check_log(stretch)
+        yield from self._check_result()
+
+    def _check_descent(self, stretch: Stretch) -> Iterator[Finding]:
+        for number, generation in enumerate(stretch.generations, stretch.first):
+            if generation.missed:
+                yield self._doubt(number, "the population does not follow from what came before")
+
+    def _check_fitness(self, stretch: Stretch) -> Iterator[Finding]:
+        setup = stretch.era.setup
+        for number, generation in enumerate(stretch.generations, stretch.first):
+            if self._snapshot.history.checkpoint(number) is None:
+                continue
+            if generation.missed and not setup.problem.deviation:
+                population = generation.population
+                if not self._agree(population.genes, population.score, NoDraw(), setup):
+                    yield _mismatch(number, "a fitness is not that of its chromosome")
+            for genes, score, noise in _measurements(stretch, generation):
+                if np.array_equal(measure(genes, noise, setup), score):
+                    continue
+                agreed = self._agree(genes, score, noise, setup)
+                yield (
+                    _CONSISTENT
+                    if agreed
+                    else self._doubt(number, "a fitness is not that of its chromosome")
+                )
+
+    def _check_log(self, stretch: Stretch) -> Iterator[Finding]:
+        log, first, generations = self._snapshot.log, stretch.first, stretch.generations
+        before = log[first - 1 : first] if first else Log(1).last
+        ours = summarize(generations, shelved(generations), before, stretch.era.setup)[:, 0]
+        theirs = log[first : first + len(ours)]
+        for name in ROW.names or ():
+            if np.array_equal(ours[name], theirs[name], equal_nan=True):
+                continue
+            if name == "stall" and self._has_gaps:  # a last digit can count as an improvement
+                yield _CONSISTENT
+                continue
+            exact = name == "diversity" or ROW[name].kind == "i"
+            close = ours[name] == theirs[name] if exact else self._close(ours[name], theirs[name])
+            yield _CONSISTENT
+            for number in (first + np.flatnonzero(~close)).tolist():
+                stored = name in _OF_ONE_POPULATION and self._snapshot.history.checkpoint(number)
+                judge = _mismatch if stored else self._doubt
+                yield judge(number, f"the log's {name} is not that of the run")
+
+    def _check_result(self) -> Iterator[Finding]:
+        snapshot = self._snapshot
+        setup, last = snapshot.setup, snapshot.log[-1]
+        found = snapshot.number - int(last["stall"])
+        ours = snapshot.replay().one(found).champions(np.array([0]))[0]
+        if np.array_equal(ours, snapshot.champion) and not self._has_gaps:
+            return
+        reason = "the best solution is not the one that the run found"
+        score = setup.problem.score(last["best_so_far"])[None]
+        if not self._has_gaps or not (
+            setup.problem.deviation or self._agree(snapshot.champion[None], score, NoDraw(), setup)
+        ):
+            yield _mismatch(found, reason)
+        elif not np.array_equal(ours, snapshot.champion):
+            yield self._doubt(found, reason)
+
+    def _agree(self, genes: Array, score: Array, noise: Any, setup: Setup) -> bool:
+        """Whether some computer could have given these chromosomes these scores."""
+        ours = measure(genes, noise, setup)
+        far = ~self._close(ours, score)
+        if not far.any():
+            return True
+        slack = setup.problem.rounding(setup.genome.decode(genes[far]))
+        return bool((np.abs(ours[far] - score[far]) <= slack).all())
+
+    def _close(self, ours: Array, theirs: Array) -> Array:
+        margin = _TOLERANCE * self._typical
+        return np.isclose(theirs, ours, rtol=_TOLERANCE, atol=margin, equal_nan=True)
+
+    def _doubt(self, number: int, reason: str) -> Finding:
+        if not self._has_gaps:
+            return _mismatch(number, reason)
+        return Finding(
+            Verdict.CANNOT_CHECK,
+            f"it was made on another computer, and leaves out the generations around {number:,}, "
+            "which come out differently here",
+        )
+
+
+def _mismatch(number: int, reason: str) -> Finding:
+    return Finding(Verdict.MISMATCH, f"at generation {number:,}, {reason}")
+
+
+def _measurements(stretch: Stretch, generation: Generation) -> Iterator[tuple[Array, Array, Any]]:
+    """The genes that were evaluated, the scores recorded for them, and the noise on those."""
+    for stage, draw in zip(stretch.era.stages, generation.draws, strict=True):
+        if isinstance(stage, Evaluate):
+            yield generation.children.genes, draw.score, draw.noise
+        elif isinstance(draw, Recorded):
+            old = generation.survivors < generation.previous.size
+            noise = type(draw.noise)(*(errors[old] for errors in draw.noise))
+            yield generation.population.genes[old], draw.score[old], noise
