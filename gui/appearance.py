@@ -1,5 +1,6 @@
 """Light or dark: as the system is, unless the user has chosen."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
@@ -17,6 +18,7 @@ class Appearance(QObject):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
+        self._zoom = 1.0
         self._choice = str(QSettings().value("theme", "system"))
         self.menu = QMenu("&Theme", window)
         group = QActionGroup(self)
@@ -30,7 +32,12 @@ class Appearance(QObject):
     @property
     def theme(self) -> Theme:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        return {"light": LIGHT, "dark": DARK}.get(self._choice, DARK if system_is_dark else LIGHT)
+        theme = {"light": LIGHT, "dark": DARK}.get(self._choice, DARK if system_is_dark else LIGHT)
+        return replace(theme, zoom=self._zoom)
+
+    def set_zoom(self, zoom: float) -> None:
+        self._zoom = zoom
+        self.apply()
 
     def choose(self, choice: str) -> None:
         self._choice = choice

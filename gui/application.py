@@ -20,6 +20,7 @@ from gui.theme import font
 
 if TYPE_CHECKING:
     from engine.settings import Settings
+    from engine.timeline import Timeline
 
 
 def application(*arguments: str) -> QApplication:
@@ -42,14 +43,14 @@ def application(*arguments: str) -> QApplication:
     return app
 
 
-def open_window(settings: "Settings", source: str) -> int:
+def open_window(start: "Settings | Timeline", source: str) -> int:
     gc.disable()
     app = application()
     from gui.window import Window
 
     # Lets the window take the interpreter from the engine's thread within a millisecond.
     sys.setswitchinterval(0.001)
-    window = Window(settings, source)
+    window = Window(start, source)
     sys.excepthook = partial(_report, window)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
@@ -90,7 +91,7 @@ def _apologise(window: QWidget, error: BaseException) -> None:
         return
     box = QMessageBox(window, icon=QMessageBox.Icon.Critical)
     box.setObjectName("fault")
-    box.setText("Evolectern has met a fault of its own. You can still export the run on screen.")
+    box.setText("Evolectern has met a fault of its own. You can still save the run on screen.")
     box.setDetailedText("".join(traceback.format_exception(error)))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()

@@ -34,7 +34,10 @@ class Controls(QToolBar):
         self.toggleViewAction().setVisible(False)
         self._theme = LIGHT
         self.run = self._action("Run", "Space", "Run or pause; a finished run goes on")
-        self.step = self._action("Step", "Right", "Make one generation")
+        self.step = self._action("Step", "Right", "One generation on, or one step of it")
+        self.back = self._action("Back", "Left", "")
+        for action, keys in ((self.step, "PgDown"), (self.back, "PgUp")):  # a presenter's clicker
+            action.setShortcuts([action.shortcut(), QKeySequence(keys)])
         self.reset = self._action("Reset", "Ctrl+R", "Start again with the same seed")
         self.new_seed = self._action("New seed", "Ctrl+N", "Start again with other random numbers")
         self.faster = self._action("Faster", "]", "")
@@ -75,6 +78,14 @@ class Controls(QToolBar):
     @property
     def pace(self) -> float:
         return PACES[self.speed.value()]
+
+    @property
+    def is_playing(self) -> bool:
+        return self.run.text() == "Pause"
+
+    def show_seed(self, seed: int) -> None:
+        self.seed.mark(False)
+        self.seed.show_value(seed)
 
     def set_playing(self, playing: bool) -> None:
         if (text := "Pause" if playing else "Run") != self.run.text():

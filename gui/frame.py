@@ -2,14 +2,32 @@
 
 from dataclasses import dataclass
 
+from engine.analysis.schemata import Schema
+from engine.analysis.walkthrough import Walkthrough
 from engine.snapshot import Snapshot
+from engine.timeline import Timeline
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    snapshot: Snapshot
-    run: int = 0  # the same for every frame of one run
+    timeline: Timeline
+    snapshot: Snapshot  # the current branch, at the generation that is being shown
     playing: bool = False
-    selected: int | None = None  # the place of the individual that the user clicked
-    earlier: tuple[tuple[int, str], ...] = ()  # the runs that can be brought back, latest first
+    walkthrough: Walkthrough | None = None  # from here to the next generation, if it is wanted
+    earlier: tuple[Timeline, ...] = ()  # the runs that can be brought back, latest first
     commands: int = 0  # how many the worker had carried out
+    selected: int | None = None  # the place of the individual that the user clicked
+    highlight: tuple[Schema, str] | None = None  # a schema to mark, and the role of its colour
+
+    @property
+    def run(self) -> int:
+        """The same for every frame of one branch."""
+        return self.timeline.current.serial
+
+    @property
+    def head(self) -> Snapshot:
+        return self.timeline.head
+
+    @property
+    def is_past(self) -> bool:
+        return self.snapshot.number < self.head.number

@@ -5,9 +5,12 @@ from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Signal
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.files.examples import examples
+from engine.timeline import Timeline
+from engine.wording import number, shorten
 
 _RECENT_FILES = 8
 
@@ -37,6 +40,34 @@ class ExamplesMenu(ListMenu):
     def __init__(self, parent: QWidget) -> None:
         super().__init__("E&xamples", parent)
         self.fill([(name, each.title, each.description) for name, each in examples().items()])
+
+
+class EarlierRunsMenu(ListMenu):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__("&Earlier runs", parent)
+        self._runs: tuple[Timeline, ...] | None = None
+        self.undo = QAction("&Bring back the last run", parent)
+        self.undo.setShortcut(QKeySequence.StandardKey.Undo)
+        self.undo.triggered.connect(lambda: self.actions()[0].trigger())
+        self.show_runs(())
+
+    def show_runs(self, runs: tuple[Timeline, ...]) -> None:
+        if runs != self._runs:
+            self._runs = runs
+            self.fill([(run, title, title) for run in runs for title in [_title(run)]])
+            self.undo.setEnabled(bool(runs))
+
+
+def _title(run: Timeline) -> str:
+    head, count = run.head, len(run.branches)
+    algorithm = head.settings.algorithm_after(head.number)
+    flips = algorithm.mutation.flips_per_child(head.setup.genome.length)
+    outcome = f"{number(head.log['best_so_far'][-1])} by generation {head.number:,}"
+    return (
+        f"{shorten(head.settings.problem.title, 32)}; {algorithm.population:,} individuals, "
+        f"{algorithm.selection.kind}, {number(flips, 2)} flips, seed {head.settings.seed}: "
+        f"{outcome if head.number else 'not run'}{f' ({count} branches)' if count > 1 else ''}"
+    )
 
 
 class RecentFilesMenu(ListMenu):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QPalette
 
 TEXT_SIZE = 13  # in pixels, as are all sizes here
 PLOT_TEXT_SIZE = 14
+SERIES = 8
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,33 @@ class Theme:
     zero: str
     cut: str
     flip: str
+    first_parent: str
+    second_parent: str
+    series: tuple[str, ...]  # for branches, founders and schemata, which are also labelled
+    zoom: float = 1  # how much larger than usual the type and the marks are
 
     def color(self, role: str) -> QColor:
-        return QColor(getattr(self, role))
+        """A role is the name of a field, or one that `series` gives."""
+        return QColor(self.series[int(role)] if role.isdigit() else getattr(self, role))
+
+    def tint(self, role: str, depth: float) -> QColor:
+        """From the paper's colour at a depth of 0 to the role's own at 1."""
+        return _blend(self.paper, self.color(role).name(), depth)
+
+
+@cache
+def _blend(start: str, end: str, share: float) -> QColor:
+    a, b = QColor(start), QColor(end)
+    channels = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
+    return QColor(*(round(x + share * (y - x)) for x, y in channels))
+
+
+def series(index: int) -> str:
+    return str(index % SERIES)
+
+
+def branch_role(letter: str) -> str:
+    return series(ord(letter) - ord("A"))
 
 
 LIGHT = Theme(
@@ -56,6 +81,9 @@ LIGHT = Theme(
     zero="#f3f6f9",
     cut="#8e2f9e",
     flip="#d54300",
+    first_parent="#0072b2",
+    second_parent="#d9a400",
+    series=("#0072b2", "#d55e00", "#009e73", "#b8569b", "#c79100", "#5b4bc4", "#2aa5c9", "#7d6b3a"),
 )
 DARK = Theme(
     window="#14181e",
@@ -76,6 +104,9 @@ DARK = Theme(
     zero="#262d37",
     cut="#efa3ff",
     flip="#ff8a4d",
+    first_parent="#56b4e9",
+    second_parent="#e6b422",
+    series=("#56b4e9", "#ff8a4d", "#2fd0a0", "#e592c8", "#e6c229", "#a79bff", "#7fe0ea", "#bfa978"),
 )
 PRINT = replace(LIGHT, window=LIGHT.paper, ink="#000000")
 
@@ -112,12 +143,19 @@ MEAN_LINE = Mark("Mean", "population", "line", 2)
 WORST_LINE = Mark("Worst", "terrain", "line", 1)
 OPTIMUM_LINE = Mark("Optimum", "optimum", "dots", 2)
 CHANGE_LINE = Mark("Change", "muted", "dashes", 1)
+NOW_LINE = Mark("", "ink", "line", 1.5)
 
 ONE = Mark("1", "one", "block", 13)
 ZERO = Mark("0", "zero", "block", 13)
 CUT = Mark("Cut", "cut", "bar", 15)
 KEPT = Mark("Kept", "muted", "circle", 8)
 FLIP = Mark("Flip", "flip", "ring", 14)
+FIRST_PARENT = Mark("From the first parent", "first_parent", "block", 13)
+SECOND_PARENT = Mark("From the second", "second_parent", "block", 13)
+BEFORE = Mark("Before", "ink", "ring", 13)
+AFTER = Mark("After", "population", "circle", 15)
+ELITE = Mark("Elite", "best", "circle", 11)
+GONE = Mark("Goes", "error", "cross", 8)
 
 
 @cache
@@ -157,11 +195,25 @@ def palette(theme: Theme) -> QPalette:
 
 def style_sheet(theme: Theme) -> str:
     tick = Path(str(files("resources")), "tick.svg").as_posix()
+    large = f"QWidget {{ font-size: {round(TEXT_SIZE * theme.zoom)}px; }}" if theme.zoom > 1 else ""
     return f"""
+    {large}
+    QLabel#heading {{ font-size: {round(15 * theme.zoom)}px; font-weight: 600; }}
+    QTabBar#tabs::tab {{
+        padding: 4px 12px; margin-right: 2px; border-radius: 5px; color: {theme.muted};
+    }}
+    QTabBar#tabs::tab:hover {{ color: {theme.ink}; }}
+    QTabBar#tabs::tab:selected {{ background: {theme.ink}; color: {theme.paper}; }}
+    QFrame#banner {{ background: {theme.tint("best", 0.22).name()}; }}
     QToolBar {{ border: 0; padding: 3px 6px; spacing: 4px; background: {theme.window}; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 6px; }}
-    QToolBar QToolButton {{ border-color: {theme.border}; background: {theme.paper}; }}
-    QToolButton:hover {{ border-color: {theme.population}; }}
+    QToolBar QToolButton, QToolButton#outlined, QToolButton#menu {{
+        border-color: {theme.border}; background: {theme.paper};
+    }}
+    QToolButton#sign {{ padding: 3px 1px; }}
+    QToolButton:hover, QToolButton#outlined:hover, QToolButton#menu:hover {{
+        border-color: {theme.population};
+    }}
     QToolButton#menu {{ padding-right: 16px; }}
     QToolButton::menu-indicator {{ subcontrol-position: right center; right: 6px; }}
     QToolButton#run {{
@@ -183,6 +235,7 @@ def style_sheet(theme: Theme) -> str:
     QSlider::handle {{
         width: 14px; margin: -5px 0; border-radius: 7px; background: {theme.population};
     }}
+    QSlider::handle:disabled {{ background: {theme.border}; }}
     QLabel#note {{ color: {theme.muted}; }}
     QLabel#error {{ color: {theme.error}; }}
     QWidget#dockTitle {{ background: {theme.paper}; }}

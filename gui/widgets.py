@@ -2,7 +2,15 @@
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 
 def is_shortcut_for(event: QEvent, key: Qt.Key) -> bool:
@@ -24,6 +32,16 @@ def tool_button(text: str, tip: str = "") -> QToolButton:
     button.setToolTip(tip)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
+
+
+def stacked(*widgets: QWidget, stretching: QWidget) -> QWidget:
+    """One above the other, with no gaps."""
+    column = QVBoxLayout(stack := QWidget())
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(0)
+    for widget in widgets:
+        column.addWidget(widget, stretch=int(widget is stretching))
+    return stack
 
 
 class ComboBox(QComboBox):

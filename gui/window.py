@@ -1,190 +1,202 @@
 """The main window. It joins the form, the controls and the views to the engine's thread."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QByteArray, QEventLoop, QPoint, QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QApplication,
-    QFileDialog,
-    QMainWindow,
-    QMenu,
-    QMessageBox,
-    QSplitter,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSplitter
 
-from engine import __version__
 from engine.analysis.origins import follow
-from engine.errors import InputError, SettingError
-from engine.files.examples import examples, read_source
-from engine.settings import Settings, resolve
-from engine.settings.editing import edited
+from engine.session import Session
+from engine.settings import Settings
+from engine.timeline import Timeline
+from engine.wording import shorten
 from gui.appearance import Appearance
 from gui.controls import Controls
-from gui.export.exporter import Exporter, last_folder
+from gui.documents import Documents
+from gui.export.exporter import Exporter
 from gui.frame import Frame
-from gui.menus import ExamplesMenu, ListMenu, RecentFilesMenu
+from gui.menu_bar import fill_menu_bar
+from gui.menus import EarlierRunsMenu
+from gui.panels.by_hand import ByHandDialog
 from gui.panels.editors import Field
 from gui.panels.form import Form
-from gui.status import Status
+from gui.presenter import Presenter
+from gui.recovery import Recovery
+from gui.status import Status, consequence
+from gui.task import end_all
+from gui.theme import Theme
+from gui.time_bar import BranchMenu, TimeBar
 from gui.views.base import Figure, View
+from gui.widgets import stacked
 from gui.worker import Engine, Worker
-from gui.workspace import Workspace
-
-_KEYS = QKeySequence.StandardKey
+from gui.workspace import LAYOUTS, Workspace
 
 
 class Window(QMainWindow):
-    def __init__(self, settings: Settings, source: str) -> None:
+    def __init__(self, start: Settings | Timeline, source: str) -> None:
         super().__init__()
         self.frame: Frame | None = None
-        self.engine = Engine(self)
-        self.engine.send(lambda worker: worker.start(settings))
+        self._sought: tuple[int, int | None] | None = None  # a generation, and whom to select in it
+        self.engine = Engine(self, start)
         self.appearance = Appearance(self)
-        self.form = Form(settings.in_force(0))
+        self.form = Form(_opening(start))
         self.workspace = Workspace(self.appearance.theme)
         self.status = Status()
         figures = [view for view in self.workspace.views.values() if isinstance(view, Figure)]
-        self.exporter = Exporter(self, figures, self._frame_to_export)
-        self.examples = ExamplesMenu(self)
-        self.recent_files = RecentFilesMenu(self)
-        self.earlier_runs = ListMenu("&Earlier runs", self)
-        view_menu = self._view_menu()
-        self.controls = Controls(self.examples, view_menu, self.exporter.menu)
-        self._add_menus(view_menu)
+        self.exporter = Exporter(self, figures, self._settled_frame)
+        self.documents = Documents(self)
+        self.earlier_runs = EarlierRunsMenu(self)
+        self.branches = BranchMenu(self, self.engine)
+        self.time_bar = TimeBar(self.branches)
+        view_menu = QMenu("&View", self)
+        self.controls = Controls(self.documents.examples, view_menu, self.exporter.menu)
+        self.presenter = Presenter(self, self.form, self.controls.speed)
+        self.presenter.furniture = (self.menuBar(), self.controls, self.form)
+        self.recovery = Recovery(lambda: self.frame.timeline if self.frame else None)
+        fill_menu_bar(self, view_menu)
         self._lay_out()
-        self._connect()
-        self._announce(source)
+        self._connect_running()
+        self._connect_views()
+        self._connect_files()
+        self.documents.announce(source)
 
     # Building
 
-    def _view_menu(self) -> QMenu:
-        menu = QMenu("&View", self)
-        for index, dock in enumerate(self.workspace.docks.values()):
-            dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{index + 1}"))
-            menu.addAction(dock.toggleViewAction())
-        menu.addSeparator()
-        menu.addAction("&Restore layout", QKeySequence("Ctrl+0"), self.workspace.arrange)
-        menu.addAction("&Full screen", QKeySequence("F11"), self._toggle_full_screen)
-        menu.addMenu(self.appearance.menu)
-        return menu
-
-    def _add_menus(self, view_menu: QMenu) -> None:
-        bar, controls = self.menuBar(), self.controls
-        file = bar.addMenu("&File")
-        file.addAction("&Open settings…", _KEYS.Open, self._ask_for_file)
-        for menu in (self.recent_files, self.examples, self.exporter.menu):
-            file.addMenu(menu)
-        file.addSeparator()
-        file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
-        run = bar.addMenu("&Run")
-        run.addActions([controls.run, controls.step, controls.reset, controls.new_seed])
-        run.addSeparator()
-        run.addActions([controls.faster, controls.slower])
-        run.addSeparator()
-        self.undo = run.addAction("&Bring back the last run", _KEYS.Undo, self._recall_last)
-        run.addMenu(self.earlier_runs)
-        bar.addMenu(view_menu)
-        bar.addMenu("&Help").addAction("&About Evolectern", self._about)
-
     def _lay_out(self) -> None:
         self.addToolBar(self.controls)
-        self._splitter = QSplitter(childrenCollapsible=False)
-        self._splitter.addWidget(self.form)
-        self._splitter.addWidget(self.workspace)
-        self._splitter.setStretchFactor(1, 1)
-        self._splitter.setSizes([self.form.minimumWidth(), 10_000])
-        self.setCentralWidget(center := QWidget())
-        column = QVBoxLayout(center)
-        column.setContentsMargins(0, 2, 6, 0)
-        column.setSpacing(0)
-        column.addWidget(self._splitter)
-        column.addWidget(self.status)
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(self.form)
+        splitter.addWidget(stacked(self.time_bar, self.workspace, stretching=self.workspace))
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([self.form.minimumWidth(), 10_000])
+        center = stacked(self.recovery, splitter, self.presenter, self.status, stretching=splitter)
+        center.setContentsMargins(0, 2, 6, 0)
+        self.setCentralWidget(center)
         self.setAcceptDrops(True)
         room = self.screen().availableSize()
         self.resize(room.boundedTo((room * 0.85).expandedTo(QSize(1280, 720))))
         if room.height() < 800:  # a projector: with its frame, the window would not fit
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        saved = QSettings()
-        for key, restore in (
-            ("geometry", self.restoreGeometry),
-            ("docks", self.workspace.restoreState),
-        ):
-            if isinstance(state := saved.value(key), QByteArray):
-                restore(state)
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
         self.workspace.setFocus()
 
-    def _connect(self) -> None:
+    def _connect_running(self) -> None:
         send, controls = self.engine.send, self.controls
         self.engine.frame_ready.connect(self._on_frame)
-        self.form.changed.connect(self._apply)
-        controls.run.triggered.connect(partial(self._command, Worker.toggle))
-        controls.step.triggered.connect(partial(self._command, Worker.step))
-        controls.reset.triggered.connect(partial(self._command, Worker.restart))
+        self.engine.delayed.connect(self.status.show_delay)
+        self.engine.refused.connect(self.complain)
+        self.form.changed.connect(self._on_edited)
+        self.form.refused.connect(self.status.say)
+        self.form.by_hand_wanted.connect(self.give_by_hand)
+        controls.run.triggered.connect(self._play_or_pause)
+        controls.step.triggered.connect(partial(self._step, 1))
+        controls.back.triggered.connect(partial(self._step, -1))
+        controls.reset.triggered.connect(self._reset)
         controls.pace_chosen.connect(lambda pace: send(lambda worker: worker.set_pace(pace)))
         controls.pace_chosen.emit(controls.pace)
         controls.seed_chosen.connect(self._on_seed_chosen)
-        controls.seed.abandoned.connect(self._show_seed)
-        self.appearance.changed.connect(controls.set_theme)
-        self.appearance.changed.connect(self.workspace.set_theme)
-        controls.set_theme(self.appearance.theme)
-        self.workspace.picked.connect(self.select)
-        self.workspace.menu_wanted.connect(self._on_menu_wanted)
-        self.examples.chosen.connect(self.open)
-        self.recent_files.chosen.connect(self.open)
+        controls.seed.abandoned.connect(partial(self._on_seed_chosen, None, abandoned=True))
         self.earlier_runs.chosen.connect(self._recall)
-        self.exporter.said.connect(self.status.say)
-        self.exporter.failed.connect(self.complain)
-        self.exporter.settings_saved.connect(self.recent_files.remember)
+
+    def _connect_views(self) -> None:
+        workspace, bar = self.workspace, self.time_bar
+        self.appearance.changed.connect(self._set_theme)
+        self._set_theme(self.appearance.theme)
+        self.presenter.zoomed.connect(self.appearance.set_zoom)
+        bar.tabs.currentChanged.connect(lambda index: workspace.switch(list(LAYOUTS)[index]))
+        bar.scrubber.sought.connect(self.seek)
+        workspace.picked.connect(self.select)
+        workspace.sought.connect(self.seek)
+        workspace.menu_wanted.connect(self._on_menu_wanted)
+        workspace.stepper.generation_wanted.connect(self._move)
+        workspace.docks["step"].visibilityChanged.connect(self._on_stepper_toggled)
+        workspace.lab.edits_wanted.connect(self.form.take)
+        workspace.lab.highlighted.connect(self._show_again)
+        workspace.docks["schemata"].toggleViewAction().toggled.connect(self._show_again)
+
+    def _connect_files(self) -> None:
+        for each in (self.documents, self.exporter):
+            each.said.connect(self.status.say)
+            each.failed.connect(self.complain)
+        self.documents.opened.connect(self._on_opened)
+        self.exporter.saved.connect(self.documents.recent_files.remember)
+        self.recovery.wanted.connect(partial(self.documents.open, remembered=False))
+
+    def _set_theme(self, theme: Theme) -> None:
+        self.branches.theme = theme
+        for each in (self.controls, self.workspace, self.status):
+            each.set_theme(theme)
 
     # From the engine
 
     def _on_frame(self, frame: Frame) -> None:
         before, snapshot = self.frame, frame.snapshot
-        same_run = before is not None and before.run == frame.run
-        if before and same_run and before.selected is not None:
-            # The selection lasts as long as the individual is known to.
-            steps = snapshot.number - before.snapshot.number
-            if steps <= 1:
-                place = follow(snapshot.latest, before.selected) if steps else before.selected
-                frame = replace(frame, selected=place)
-        self.frame = frame
-        self.workspace.display(frame)
+        is_current = frame.commands == self.engine.commands
+        self._show(replace(frame, selected=self._selection(frame, is_current)))
         self.controls.set_playing(frame.playing)
-        self.status.show_run(snapshot, frame.playing)
-        self.earlier_runs.fill([(run, title, title) for run, title in frame.earlier])
-        self.undo.setEnabled(bool(frame.earlier))
-        if frame.commands == self.engine.commands:  # or the form would fall back on old values
+        self.status.show_frame(frame)
+        self.time_bar.show_frame(frame, is_current)
+        self.branches.show_timeline(frame.timeline)
+        self.earlier_runs.show_runs(frame.earlier)
+        if is_new := before is None or before.run != frame.run:
+            self.setWindowTitle(f"{shorten(snapshot.setup.problem.title, 60)} – Evolectern")
+        if is_current:  # or the form would fall back on old values
             self.form.show_settings(snapshot.settings.in_force(snapshot.number))
-            if not same_run or not self.controls.seed.fields[0].property("wrong"):
-                self._show_seed()
+            if is_new or not self.controls.seed.fields[0].property("wrong"):
+                self.controls.show_seed(self.form.settings.seed)
+
+    def _selection(self, frame: Frame, is_current: bool) -> int | None:
+        """It lasts as long as the individual is known to."""
+        before, number = self.frame, frame.snapshot.number
+        if is_current and self._sought:
+            (wanted, place), self._sought = self._sought, None
+            if place is not None:
+                return place if wanted == number else None
+        if not before or before.run != frame.run or before.selected is None:
+            return None
+        steps = number - before.snapshot.number
+        if steps == 1:
+            return follow(frame.snapshot.latest, before.selected)
+        return None if steps else before.selected
+
+    def _show(self, frame: Frame) -> None:
+        is_open = (
+            not self.workspace.docks["schemata"].isHidden() or self.workspace.tab == "schemata"
+        )
+        self.frame = replace(
+            frame, highlight=self.workspace.lab.highlight(frame) if is_open else None
+        )
+        self.workspace.display(self.frame)
+
+    def _show_again(self) -> None:
+        if self.frame:
+            self._show(self.frame)
 
     # From the user
 
-    def open(self, source: str) -> None:
-        """Start a run from an example or a settings file."""
-        try:
-            settings = resolve(read_source(source))
-        except SettingError as error:
-            self.complain(f"In {Path(source).name}, {error}")
-        except InputError as error:
-            self.complain(str(error))
-        else:
-            self.form.show_settings(settings.in_force(0), afresh=True)
-            self.engine.send(lambda worker: worker.start(settings))
-            self._announce(source)
-
     def select(self, place: int | None) -> None:
         if self.frame:
-            self.frame = replace(self.frame, selected=place)
-            self.workspace.display(self.frame)
-            if place is not None:
+            self._show(replace(self.frame, selected=place))
+            if place is not None and self.workspace.tab == "run" and not self.workspace.enlarged:
                 self.workspace.reveal("inspector")
+
+    def seek(self, number: int, place: int | None = None) -> None:
+        self._commit_typing()
+        self._sought = (number, place)
+        self.engine.ask(partial(Session.seek, number=number))
+
+    def give_by_hand(self) -> None:
+        snapshot = self._settled_frame().snapshot
+        settings = self.form.settings.model_copy(update={"by_hand": snapshot.settings.by_hand})
+        dialog = ByHandDialog(self, settings, snapshot)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.accepted.connect(lambda: self.form.take(dialog.edits))
+        dialog.open()
 
     def complain(self, sentence: str) -> None:
         box = QMessageBox(QMessageBox.Icon.Warning, "Evolectern", sentence, parent=self)
@@ -192,11 +204,33 @@ class Window(QMainWindow):
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
 
-    def _command(self, command: Callable[[Worker], None]) -> None:
+    def _play_or_pause(self) -> None:
+        playing = not self.controls.is_playing
+        self._prepare(warning=playing)
+        self.controls.set_playing(playing)
+        self.engine.send(partial(Worker.play, playing=playing))
+
+    def _step(self, direction: int) -> None:
+        self._prepare()
+        if self.workspace.stepper.isVisible() and not self.controls.is_playing:
+            self.workspace.stepper.move_by(direction)
+        else:
+            self._move(direction)
+
+    def _move(self, direction: int) -> None:
+        if direction > 0:
+            self.engine.send(Worker.step)
+        else:
+            self.engine.ask(lambda session: session.seek(session.number - 1))
+
+    def _reset(self) -> None:
+        self._prepare()
+        self.workspace.stepper.rewind()
+        self.engine.ask(Session.restart)
+
+    def _prepare(self, warning: bool = True) -> None:
         self._commit_typing()
-        self.engine.send(command)
-        pausing = self.frame is not None and self.frame.playing
-        kept = self.form.has_errors and not pausing
+        kept = warning and self.form.has_errors
         self.status.say("The setting marked in red is not in use." if kept else "")
 
     def _commit_typing(self) -> None:
@@ -204,51 +238,32 @@ class Window(QMainWindow):
         if isinstance(field := QApplication.focusWidget(), Field):
             field.commit()
 
-    def _apply(self, settings: Settings) -> None:
-        snapshot = self.frame and self.frame.snapshot
-        if snapshot and snapshot.number and not settings.starts_like(snapshot.settings):
-            keys = self.undo.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            self.status.say(f"This is a new run. {keys} brings back the last one.")
-        self.engine.send(lambda worker: worker.apply(settings))
+    def _on_edited(self, edits: Mapping[str, Any]) -> None:
+        if self.frame and (news := consequence(self.frame, self.form.settings, edits)):
+            self.status.say(news)
+        self.engine.send(partial(Worker.edit, edits=edits))
 
-    def _on_seed_chosen(self, seed: object) -> None:
-        try:
-            settings = edited(self.form.settings, {"seed": seed})
-        except SettingError as error:
-            self.controls.seed.mark(True)
-            self.status.say(f"The seed {error.reason}")
+    def _on_seed_chosen(self, seed: object, abandoned: bool = False) -> None:
+        self.status.say("")
+        if abandoned or self.form.try_edit("seed", seed):
+            self.controls.show_seed(self.form.settings.seed)
         else:
-            self.form.show_settings(settings)
-            self._show_seed()
-            self._apply(settings)
+            self.controls.seed.mark(True)
 
-    def _show_seed(self) -> None:
-        self.controls.seed.mark(False)
-        self.controls.seed.show_value(self.form.settings.seed)
+    def _on_opened(self, start: Settings | Timeline) -> None:
+        self.form.show_settings(_opening(start), afresh=True)
+        self.workspace.stepper.rewind()
+        self.engine.ask(partial(Session.open, start=start))
 
-    def _recall(self, run: int) -> None:
-        self.form.show_settings(self.form.settings, afresh=True)
-        self.engine.send(lambda worker: worker.recall(run))
-        self.setWindowTitle("Evolectern")
+    def _recall(self, timeline: Timeline) -> None:
+        self.form.show_settings(_opening(timeline), afresh=True)
+        self.engine.ask(partial(Session.recall, timeline=timeline))
         self.status.say("")
 
-    def _recall_last(self) -> None:
-        if self.frame and self.frame.earlier:
-            self._recall(self.frame.earlier[0][0])
+    def _on_stepper_toggled(self, visible: bool) -> None:
+        self.engine.send(partial(Worker.set_previews, previews=visible))
 
-    def _announce(self, source: str) -> None:
-        example = None if Path(source).is_file() else examples().get(source.lower())
-        if not example:
-            self.recent_files.remember(Path(source))
-        self.setWindowTitle(f"{example.title if example else Path(source).name} – Evolectern")
-        self.status.say(example.description if example else "")
-
-    def _ask_for_file(self) -> None:
-        kinds = "Evolectern settings (*.toml);;All files (*)"
-        if path := QFileDialog.getOpenFileName(self, "Open settings", last_folder(), kinds)[0]:
-            self.open(path)
-
-    def _frame_to_export(self) -> Frame:
+    def _settled_frame(self) -> Frame:
         """The frame on screen, once it shows whatever was being typed."""
         self._commit_typing()
         while not self.frame or self.frame.commands < self.engine.commands:
@@ -262,29 +277,27 @@ class Window(QMainWindow):
             self.exporter.offer(menu, view)
             menu.popup(place)
 
-    def _toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-
-    def _about(self) -> None:
-        QMessageBox.about(
-            self,
-            "About Evolectern",
-            f"<b>Evolectern {__version__}</b><p>A simulator of genetic algorithms, for classrooms."
-            "<p>MIT licence. Made with Qt, pyqtgraph and numpy; set in Inter.",
-        )
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()[:1]):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open(event.mimeData().urls()[0].toLocalFile())
+        self.documents.open(event.mimeData().urls()[0].toLocalFile())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.exporter.finish():
+        if not self.exporter.may_close():
             event.ignore()
             return
-        saved = QSettings()
-        saved.setValue("geometry", self.saveGeometry())
-        saved.setValue("docks", self.workspace.saveState())
+        self.presenter.action.setChecked(False)
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.workspace.save()
         self.engine.close()
+        end_all(self)
+        self.recovery.finish()
+
+
+def _opening(start: Settings | Timeline) -> Settings:
+    """What the form shows of a run that has just been opened."""
+    if isinstance(start, Settings):
+        return start.in_force(0)
+    return start.head.settings.in_force(start.head.number)

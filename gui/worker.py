@@ -1,40 +1,45 @@
 """The engine's thread: it carries out the window's commands, and announces frames."""
 
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from math import inf
 from time import perf_counter
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
 
 from engine import limits
-from engine.run import Run
-from engine.settings import Settings, Stop
-from engine.wording import number, shorten
+from engine.analysis.walkthrough import Walkthrough
+from engine.errors import InputError, SettingError
+from engine.progress import CancelledError
+from engine.session import Session
+from engine.settings import Settings
+from engine.timeline import Timeline
 from gui.frame import Frame
 
 _BURST = 0.02  # seconds of evolving between frames, at the least, when flat out
-_EARLIER_RUNS = 10
-_EARLIER_RUN_BYTES = 16_000_000
+_PATIENCE = 0.1  # seconds for which a frame may take shape unannounced, and cannot be overtaken
 
 
 class Worker(QObject):
-    """Owns the run. At most one frame is ever on its way, and it rests while that is painted."""
+    """Owns the session. At most one frame is on its way, and it rests while that is painted."""
 
     announced = Signal(object)
+    delayed = Signal(float)  # the share of a long replay that is done
+    refused = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, sent: Callable[[], int]) -> None:
         super().__init__()
-        self._run: Run
-        self._serials = count(1)
-        self._serial = 0
-        self._earlier: dict[int, Run] = {}
-        self._extension = 100
+        self._sent = sent
+        self._session: Session
+        self._previews = False
         self._playing = False
         self._pace = 1.0
         self._due = 0.0  # when the next generation is
         self._commands = 0
-        self._news = False
+        self._news = self._is_framing = False
+        self._quiet_until = 0.0
         self._announced_at: float | None = None  # of the frame that is being painted
         self._burst = _BURST
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -42,55 +47,47 @@ class Worker(QObject):
 
     # What the window may ask for
 
-    def start(self, settings: Settings) -> None:
-        """Begin a new run at generation 0, and keep the present one within reach."""
-        run = Run(settings)
-        settings.problem.optimum()  # it may take a grid search, which the window must not wait for
-        self._switch(next(self._serials), run)
+    def begin(self, start: Settings | Timeline) -> None:
+        self._session = Session(start, self._on_progress)
 
-    def restart(self) -> None:
-        self.start(self._run.settings.in_force(self._run.number))
+    def act(self, action: Callable[[Session], None], pausing: bool) -> None:
+        self._playing &= not pausing
+        action(self._session)
 
-    def recall(self, serial: int) -> None:
-        if run := self._earlier.pop(serial, None):
-            run.history.fit(limits.HISTORY_BYTES)
-            self._switch(serial, run)
+    def edit(self, edits: Mapping[str, Any]) -> None:
+        with suppress(SettingError):  # they were checked, but a change has since overtaken them
+            self._session.edit(edits)
+        self._playing &= self._session.number > 0
 
-    def apply(self, settings: Settings) -> None:
-        """Go on with other settings, or start again if they do not fit the run so far."""
-        run = self._run
-        if not settings.starts_like(run.settings):
-            self.start(settings)
-            return
-        if settings.algorithm != run.settings.algorithm_after(run.number):
-            run.change(settings.algorithm)
-        if settings.stop != run.settings.stop:
-            run.stop_at(settings.stop)
-            self._extension = settings.stop.generations or 100
-
-    def toggle(self) -> None:
-        self._playing = not self._playing
-        self._due = perf_counter()
-        if self._playing:
-            self._extend(self._extension)
+    def play(self, playing: bool) -> None:
+        if playing and not self._playing:
+            self._due = perf_counter()
+            self._session.extend()
+        self._playing = playing
 
     def step(self) -> None:
         self._playing = False
-        self._extend(1)
-        self._run.advance(1)
+        self._session.extend(1)
+        self._session.advance(1)
 
     def set_pace(self, generations_per_second: float) -> None:
         self._pace = generations_per_second
         self._due = min(self._due, perf_counter() + 1 / self._pace)
+
+    def set_previews(self, previews: bool) -> None:
+        self._previews = previews
 
     # How it is done
 
     @Slot(object)
     def carry_out(self, command: Callable[["Worker"], None]) -> None:
         self._commands += 1
-        self._news = True
+        self._news, self._quiet_until = True, perf_counter() + _PATIENCE
         try:
-            command(self)
+            with suppress(CancelledError):
+                command(self)
+        except InputError as error:
+            self.refused.emit(str(error))
         finally:
             self._proceed()
 
@@ -104,92 +101,100 @@ class Worker(QObject):
 
     def _proceed(self) -> None:
         self._timer.stop()
-        if self._announced_at is not None or not self._serial:
+        if self._announced_at is not None or not hasattr(self, "_session"):
             return
-        self._playing &= not self._run.finished
+        self._playing &= not self._session.finished
         if self._news:
-            self._news, self._announced_at = False, perf_counter()
-            self.announced.emit(self._frame())
+            self._announce()
         elif self._playing:
             self._timer.start(max(0, round(1000 * (self._due - perf_counter()))))
 
+    def _announce(self) -> None:
+        self._news, self._is_framing = False, True
+        self._quiet_until = perf_counter() + _PATIENCE
+        try:
+            frame = self._frame()
+        except CancelledError:  # the command that overtook it will bring another
+            return
+        finally:
+            self._is_framing = False
+        self._announced_at = perf_counter()
+        self.announced.emit(frame)
+
+    def _frame(self) -> Frame:
+        session = self._session
+        timeline, snapshot, walkthrough = session.timeline(), session.snapshot(), None
+        if self._previews:
+            following = timeline.head.after(snapshot.number, self._on_progress)
+            walkthrough = Walkthrough.of(snapshot, following)
+        earlier = tuple(session.earlier)
+        return Frame(timeline, snapshot, self._playing, walkthrough, earlier, self._commands)
+
+    def _on_progress(self, done: float) -> None:
+        if QThread.currentThread().isInterruptionRequested():
+            raise CancelledError
+        if perf_counter() > self._quiet_until:
+            if self._is_framing and self._sent() > self._commands:
+                raise CancelledError
+            self._quiet_until = perf_counter() + _PATIENCE
+            self.delayed.emit(done)
+
     @Slot()
     def _evolve(self) -> None:
-        run, now = self._run, perf_counter()
+        session, now = self._session, perf_counter()
         self._playing = False  # and stays so, should the engine fail
         self._news = True
         try:
             late = min(max(0, now - self._due), 0.1)
             wanted = limits.GENERATIONS if self._pace == inf else 1 + int(late * self._pace)
-            last, deadline = run.number + wanted, now + self._burst
+            last, deadline = session.number + wanted, now + self._burst
             self._due = now - late + wanted / self._pace
-            while (
-                run.number < last and not run.finished and (left := deadline - perf_counter()) > 0
-            ):
-                run.advance(last - run.number, left)
+            while session.number < last and (left := deadline - perf_counter()) > 0:
+                session.advance(last - session.number, left)
+                if session.finished:
+                    break
             self._playing = True
         finally:
             self._proceed()
-
-    def _extend(self, generations: int) -> None:
-        """Let a finished run go on. Its stopping rules would end it again, so they are dropped."""
-        if self._run.finished:
-            last = min(self._run.number + generations, limits.GENERATIONS)
-            self._run.stop_at(Stop(generations=last))
-
-    def _switch(self, serial: int, run: Run) -> None:
-        if self._serial and self._run.number > 0:
-            self._run.history.fit(_EARLIER_RUN_BYTES)
-            runs = [(self._serial, self._run), *self._earlier.items()]
-            self._earlier = dict(runs[:_EARLIER_RUNS])
-        self._serial, self._run, self._playing = serial, run, False
-        self._extension = run.settings.stop.generations or 100
-
-    def _frame(self) -> Frame:
-        return Frame(
-            self._run.snapshot(),
-            run=self._serial,
-            playing=self._playing,
-            earlier=tuple((serial, _title(run)) for serial, run in self._earlier.items()),
-            commands=self._commands,
-        )
-
-
-def _title(run: Run) -> str:
-    return (
-        f"{shorten(run.settings.problem.title, 32)}, seed {run.settings.seed}: "
-        f"{number(run.log()['best_so_far'][-1])} by generation {run.number:,}"
-    )
 
 
 class Engine(QObject):
     """The window's end of the thread."""
 
     frame_ready = Signal(object)
+    delayed = Signal(float)
+    refused = Signal(str)
     _commanded = Signal(object)
     _painted = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, start: Settings | Timeline) -> None:
         super().__init__(parent)
         self.commands = 0  # sent so far; a frame that has seen fewer is out of date
         self._thread = QThread(self)
-        self._worker = Worker()
+        self._worker = Worker(lambda: self.commands)
         self._worker.moveToThread(self._thread)
         self._commanded.connect(self._worker.carry_out)
         self._painted.connect(self._worker.painted)
         self._worker.announced.connect(self._receive)
+        self._worker.delayed.connect(self.delayed)
+        self._worker.refused.connect(self.refused)
         self._thread.finished.connect(self._worker.deleteLater)
         # A timer of no length fires once the paint events before it have been dealt with.
         self._after_paint = QTimer(self, singleShot=True, interval=0)
         self._after_paint.timeout.connect(self._painted)
         self._thread.start()
+        self.send(partial(Worker.begin, start=start))
 
     def send(self, command: Callable[[Worker], None]) -> None:
         self.commands += 1
         self._commanded.emit(command)
 
+    def ask(self, action: Callable[[Session], None], pausing: bool = True) -> None:
+        self.send(partial(Worker.act, action=action, pausing=pausing))
+
     def close(self) -> None:
         self._after_paint.stop()
+        self._thread.requestInterruption()
         self._thread.quit()
         self._thread.wait()
 

@@ -1,21 +1,40 @@
-"""The views, in docks that can be moved, closed and brought back."""
+"""The views, in docks that can be moved, closed and brought back. Each tab has its own layout."""
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QByteArray, QPoint, QSettings, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QWidget
 
 from gui.frame import Frame
-from gui.theme import Theme, font
+from gui.theme import Theme
 from gui.views.base import View
-from gui.views.catalogue import FIGURES
-from gui.views.inspector import Inspector
+from gui.views.catalogue import VIEWS
+from gui.views.schema_lab import SchemaLab
+from gui.views.steps.stepper import Stepper
 from gui.widgets import plain_label, tool_button
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-_AT_FIRST = ("landscape", "convergence", "chromosomes")
+
+
+class Layout(NamedTuple):
+    title: str
+    above: str
+    below: str = ""
+    share: float = 0.55  # of the height, for the view above
+
+
+LAYOUTS = {
+    "run": Layout("Run", "landscape", "convergence"),
+    "step": Layout("Step through", "step"),
+    "lineage": Layout("Lineage", "lineage", "founders", 0.56),
+    "schemata": Layout("Schemata", "landscape", "schemata", 0.4),
+}
 
 
 class Workspace(QMainWindow):
     picked = Signal(object)
+    sought = Signal(int, object)
     menu_wanted = Signal(object, QPoint)  # for a view, at a place on the screen
 
     def __init__(self, theme: Theme) -> None:
@@ -23,10 +42,15 @@ class Workspace(QMainWindow):
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setDockOptions(self.DockOption.AllowNestedDocks | self.DockOption.AllowTabbedDocks)
-        kinds: list[type[View]] = [*FIGURES, Inspector]
-        self.views = {kind.name: kind(theme) for kind in kinds}
+        self.views = {kind.name: kind(theme) for kind in VIEWS}
+        stepper, lab = self.views[Stepper.name], self.views[SchemaLab.name]
+        assert isinstance(stepper, Stepper) and isinstance(lab, SchemaLab)
+        self.stepper, self.lab = stepper, lab
         self.docks = {name: self._dock(view) for name, view in self.views.items()}
-        self.arrange()
+        self.tab = "run"
+        self.enlarged: str | None = None
+        self._others: tuple[QByteArray, list[str]]  # how it was, while one view is enlarged
+        self._load()
 
     def display(self, frame: Frame) -> None:
         for view in self.views.values():
@@ -37,30 +61,66 @@ class Workspace(QMainWindow):
             view.set_theme(theme)
 
     def reveal(self, name: str) -> None:
-        dock = self.docks[name]
-        dock.show()
-        dock.raise_()
+        self.enlarge(None)
+        self.docks[name].show()
+        self.docks[name].raise_()
+
+    def shown(self) -> list[str]:
+        return [name for name, dock in self.docks.items() if not dock.isHidden()]
+
+    def switch(self, tab: str) -> None:
+        if tab != self.tab:
+            self.save()
+            self.tab = tab
+            self._load()
+
+    def save(self) -> None:
+        self.enlarge(None)
+        QSettings().setValue(f"layouts/{self.tab}", self.saveState())
+
+    def enlarge(self, name: str | None) -> None:
+        """Give one view all the room, or with None give it back."""
+        if self.enlarged:
+            self.restoreState(self._others[0])
+        if name:
+            self._others = (self.saveState(), self.shown())
+            for other, dock in self.docks.items():
+                dock.setVisible(other == name)
+        self.enlarged = name
+
+    def enlarge_next(self) -> None:
+        """Each of the open views in turn, and then all of them."""
+        names = [*(self._others[1] if self.enlarged else self.shown()), None]
+        self.enlarge(names[(names.index(self.enlarged) + 1) % len(names)])
 
     def arrange(self) -> None:
-        """The first layout: three views, and the places where the others will appear."""
-        docks = self.docks
+        """The tab's first layout, and the place where any other view will appear."""
+        docks, (_, above, below, share) = self.docks, LAYOUTS[self.tab]
+        self.enlarged = None
         for dock in docks.values():
             dock.setFloating(False)
             self.removeDockWidget(dock)
-        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, docks["landscape"])
-        for old, new, direction in (
-            ("landscape", "chromosomes", _ACROSS),
-            ("landscape", "convergence", _DOWN),
-            ("chromosomes", "inspector", _DOWN),
-        ):
+        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, docks[above])
+        splits = [(above, "chromosomes", _ACROSS), ("chromosomes", "inspector", _DOWN)]
+        for old, new, direction in splits + [(above, below, _DOWN)] * bool(below):
             docks[old].show()
             self.splitDockWidget(docks[old], docks[new], direction)
-        for name in ("diversity", "loci"):
+        for name in docks.keys() - {above, below, "chromosomes", "inspector"}:
             self.tabifyDockWidget(docks["inspector"], docks[name])
         for name, dock in docks.items():
-            dock.setVisible(name in _AT_FIRST)
-        self.resizeDocks([docks["landscape"], docks["chromosomes"]], [6000, 4000], _ACROSS)
-        self.resizeDocks([docks["landscape"], docks["convergence"]], [5500, 4500], _DOWN)
+            dock.setVisible(name in (above, below) or (name == "chromosomes" and bool(below)))
+        if below:
+            self.resizeDocks([docks[above], docks["chromosomes"]], [6000, 4000], _ACROSS)
+            heights = [round(10_000 * share), round(10_000 * (1 - share))]
+            self.resizeDocks([docks[above], docks[below]], heights, _DOWN)
+
+    def _load(self) -> None:
+        self.arrange()
+        if isinstance(state := QSettings().value(f"layouts/{self.tab}"), QByteArray):
+            self.restoreState(state)
+
+    def _toggle_size(self, name: str) -> None:
+        self.enlarge(None if self.enlarged else name)
 
     def _dock(self, view: View) -> QDockWidget:
         dock = QDockWidget(view.title, self)
@@ -70,20 +130,28 @@ class Workspace(QMainWindow):
         bar.setObjectName("dockTitle")
         row = QHBoxLayout(bar)
         row.setContentsMargins(10, 3, 4, 1)
-        title = plain_label(view.title)
-        title.setFont(font(15, bold=True))
-        close = tool_button("×", "Close; the View menu brings it back")
-        close.setAccessibleName(f"Close {view.title}")
-        close.clicked.connect(dock.close)
-        row.addWidget(title, stretch=1)
+        row.setSpacing(2)
+        row.addWidget(plain_label(view.title, "heading"), stretch=1)
         row.addWidget(view.controls)
-        row.addWidget(close)
+        for sign, verb, tip, act in (
+            ("□", "Enlarge", "Enlarge, or go back (E)", partial(self._toggle_size, view.name)),
+            ("×", "Close", "Close; the View menu brings it back", partial(self._close, dock)),
+        ):
+            row.addWidget(button := tool_button(sign, tip))
+            button.setObjectName("sign")
+            button.setAccessibleName(f"{verb} {view.title}")
+            button.clicked.connect(act)
         dock.setTitleBarWidget(bar)
         dock.toggleViewAction().triggered.connect(dock.raise_)
 
         view.picked.connect(self.picked)
+        view.sought.connect(self.sought)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(
             lambda point: self.menu_wanted.emit(view, view.mapToGlobal(point))
         )
         return dock
+
+    def _close(self, dock: QDockWidget) -> None:
+        self.enlarge(None)
+        dock.close()

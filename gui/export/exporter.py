@@ -1,7 +1,7 @@
 """The Export menu: asking where, writing, and saying how it went."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -10,13 +10,15 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
 
 from engine.errors import InputError
-from engine.files.logs import Progress, individuals_bytes, log_rows, write_individuals, write_log
+from engine.files.logs import individuals_bytes, log_rows, write_individuals, write_log
+from engine.files.saved_run import save_run
 from engine.files.settings_file import write_settings
-from engine.snapshot import Snapshot
+from engine.progress import CancelledError, Progress
 from gui.export.figures import FORMATS, Page
-from gui.export.task import Task
 from gui.frame import Frame
+from gui.task import STEPS, Task, progress_dialog
 from gui.views.base import Figure
+from gui.views.catalogue import OF_A_RUN
 
 _FILTERS = {
     "png": "PNG image, 300 dpi (*.png)",
@@ -24,6 +26,7 @@ _FILTERS = {
     "pdf": "PDF document (*.pdf)",
     "csv": "CSV table (*.csv)",
     "toml": "Evolectern settings (*.toml)",
+    "evo": "Evolectern run (*.evo)",
 }
 _MOST_ROWS_TO_COPY = 100_000
 
@@ -33,7 +36,7 @@ class Exporter(QObject):
 
     said = Signal(str)
     failed = Signal(str)
-    settings_saved = Signal(object)
+    saved = Signal(object)  # the path of a file that can be opened again
 
     def __init__(self, window: QWidget, figures: list[Figure], frame: Callable[[], Frame]) -> None:
         super().__init__(window)
@@ -48,7 +51,7 @@ class Exporter(QObject):
         self.menu.addAction("&Log as CSV…", QKeySequence("Ctrl+L"), self.save_log)
         self.menu.addAction("Copy log", self.copy_log)
         self.menu.addAction("Every &individual as CSV…", self.save_individuals)
-        self.menu.addAction("&Settings as TOML…", QKeySequence.StandardKey.Save, self.save_settings)
+        self.menu.addAction("&Settings as TOML…", QKeySequence("Ctrl+T"), self.save_settings)
 
     def offer(self, menu: QMenu, figure: Figure) -> None:
         for format in FORMATS:
@@ -61,24 +64,26 @@ class Exporter(QObject):
             # A name such as plot.pdf means what it says, whichever format was picked.
             typed = path.suffix[1:].lower()
             with self._saving(path.name):
-                _page(figure, frame).save(path, typed if typed in FORMATS else format)
+                self._page(figure, frame).save(path, typed if typed in FORMATS else format)
 
     def save_all(self, format: str) -> None:
         frame = self._frame()
         folder = QFileDialog.getExistingDirectory(self._window, "Save all plots in", last_folder())
-        paths = {figure: Path(folder, f"{figure.name}.{format}") for figure in self._figures}
+        figures = (figure for figure in self._figures if type(figure) in OF_A_RUN)
+        paths = {figure: Path(folder, f"{figure.name}.{format}") for figure in figures}
         if folder and self._may_replace([path.name for path in paths.values() if path.exists()]):
             QSettings().setValue("folder", folder)
             with self._saving(f"{len(paths)} plots in {Path(folder).name}"):
                 for figure, path in paths.items():
-                    _page(figure, frame).save(path, format)
+                    self._page(figure, frame).save(path, format)
 
     def copy(self, figure: Figure) -> None:
-        QApplication.clipboard().setImage(_page(figure, self._frame()).image())
-        self.said.emit(f"Copied {figure.title}.")
+        with suppress(CancelledError):
+            QApplication.clipboard().setImage(self._page(figure, self._frame()).image())
+            self.said.emit(f"Copied {figure.title}.")
 
     def copy_log(self) -> None:
-        snapshot = self._frame().snapshot
+        snapshot = self._frame().head
         if snapshot.number > _MOST_ROWS_TO_COPY:
             self.failed.emit(
                 f"Only {_MOST_ROWS_TO_COPY:,} rows can be copied; save the log as CSV."
@@ -88,52 +93,68 @@ class Exporter(QObject):
         QApplication.clipboard().setText("\n".join(lines))
         self.said.emit("Copied the log.")
 
+    def save_run(self) -> None:
+        self._write("run.evo", partial(save_run, self._frame().timeline), reopens=True)
+
     def save_log(self) -> None:
-        self._save_table("log.csv", write_log)
+        self._write("log.csv", partial(write_log, self._frame().head))
 
     def save_individuals(self) -> None:
-        gigabytes = individuals_bytes(self._frame().snapshot) / 1e9
+        gigabytes = individuals_bytes(self._frame().head) / 1e9
         if gigabytes < 0.5 or self._agrees(
             f"The table will take about {gigabytes:,.1f} GB. Go on?"
         ):
-            self._save_table("individuals.csv", write_individuals)
+            self._write("individuals.csv", partial(write_individuals, self._frame().head))
 
     def save_settings(self) -> None:
-        settings = self._frame().snapshot.recipe
+        settings = self._frame().head.recipe
         if path := self._ask_file("settings.toml"):
             with self._saving(path.name):
                 write_settings(settings, path)
-                self.settings_saved.emit(path)
+                self.saved.emit(path)
 
-    def finish(self) -> bool:
-        """Before closing: give up any table that is being written, if the user agrees."""
-        tasks = [task for task in self._window.findChildren(Task) if task.isRunning()]
-        if tasks and not self._agrees("A table is still being written. Quit without it?"):
-            return False
-        for task in self._window.findChildren(Task):
-            task.requestInterruption()
-            task.wait()
-        return True
+    def may_close(self) -> bool:
+        """If a file is being written, only if the user agrees to do without it."""
+        is_writing = any(task.isRunning() for task in self.findChildren(Task))
+        return not is_writing or self._agrees("A file is still being written. Quit without it?")
 
-    def _save_table(self, name: str, write: Callable[[Snapshot, Path, Progress], None]) -> None:
-        snapshot = self._frame().snapshot
+    def _write(
+        self, name: str, write: Callable[[Path, Progress], None], reopens: bool = False
+    ) -> None:
         if path := self._ask_file(name):
-            task = Task(
-                self._window, "Writing the table…", snapshot.number, partial(write, snapshot, path)
-            )
+            task = Task(self, partial(write, path))
             task.failed.connect(self.failed)
-            task.succeeded.connect(partial(self.said.emit, f"Saved {path.name}."))
-            task.start()
+            task.succeeded.connect(lambda: self.said.emit(f"Saved {path.name}."))
+            if reopens:
+                task.succeeded.connect(lambda: self.saved.emit(path))
+            task.start_in_view(self._window, "Writing the file…")
+
+    def _page(self, figure: Figure, frame: Frame) -> Page:
+        """A figure that reads through the run's past may take a while, and can be cancelled."""
+        if figure.inquiry and not figure.inquiry.is_settled(frame):
+            dialog = progress_dialog(self._window, "Reading the past…")
+            dialog.setWindowModality(Qt.WindowModality.WindowModal)
+
+            def report(done: float) -> None:
+                dialog.setValue(int(done * STEPS))
+                if dialog.wasCanceled():
+                    raise CancelledError
+
+            try:
+                figure.inquiry.settle(frame, report)
+            finally:
+                dialog.deleteLater()
+        return Page(type(figure), figure.choices, frame)
 
     def _ask_file(self, name: str) -> Path | None:
         suffix = name.rpartition(".")[2]
         start = str(Path(last_folder(), name))
-        chosen, _ = QFileDialog.getSaveFileName(self._window, "Export", start, _FILTERS[suffix])
+        chosen, _ = QFileDialog.getSaveFileName(self._window, "Save", start, _FILTERS[suffix])
         if not chosen:
             return None
         path = Path(chosen)
         QSettings().setValue("folder", str(path.parent))
-        if path.suffix[1:].lower() in _FILTERS:
+        if path.suffix[1:].lower() in (FORMATS if suffix in FORMATS else [suffix]):
             return path
         path = path.with_name(f"{path.name}.{suffix}")  # a name that the dialog has not checked
         return path if self._may_replace([path.name] if path.exists() else []) else None
@@ -152,14 +173,12 @@ class Exporter(QObject):
     def _saving(self, what: str) -> Iterator[None]:
         try:
             yield
+        except CancelledError:
+            self.said.emit("Cancelled.")
         except InputError as error:
             self.failed.emit(str(error))
         else:
             self.said.emit(f"Saved {what}.")
-
-
-def _page(figure: Figure, frame: Frame) -> Page:
-    return Page(type(figure), figure.choices, frame)
 
 
 def last_folder() -> str:

@@ -17,12 +17,12 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.files.output import replacing
-from engine.snapshot import Snapshot
+from engine.timeline import Timeline
 from gui.application import application
 from gui.frame import Frame
 from gui.theme import PRINT, font
 from gui.views.base import Figure
-from gui.views.catalogue import FIGURES
+from gui.views.catalogue import OF_A_RUN
 
 FORMATS = ("png", "svg", "pdf")
 _SCREEN_DPI, _PRINT_DPI = 96, 300
@@ -101,6 +101,10 @@ class Page:
             f"{snapshot.setup.problem.direction.capitalize()}; population {snapshot.setup.size:,}; "
             f"seed {snapshot.settings.seed}; generation {snapshot.number:,}"
         )
+        if len(self._frame.timeline.branches) > 1:
+            caption += f"; {self._frame.timeline.current.title}"
+        if snapshot.approximate:
+            caption += "; approximate"
         painter.setPen(PRINT.color("ink"))
         for text, face, baseline in ((self._title, font(16, bold=True), 23), (caption, font(), 42)):
             painter.setFont(face)
@@ -109,11 +113,11 @@ class Page:
             painter.drawText(10, baseline, text)
 
 
-def headless_writers(format: str) -> dict[str, Callable[[Snapshot, Path], None]]:
+def headless_writers(format: str) -> dict[str, Callable[[Timeline, Path], None]]:
     """For the command line: a writer for each figure, by the name of its file."""
     application("-platform", "offscreen")
 
-    def write(kind: type[Figure], snapshot: Snapshot, path: Path) -> None:
-        Page(kind, {}, Frame(snapshot)).save(path, format)
+    def write(kind: type[Figure], timeline: Timeline, path: Path) -> None:
+        Page(kind, {}, Frame(timeline, timeline.head)).save(path, format)
 
-    return {f"{kind.name}.{format}": partial(write, kind) for kind in FIGURES}
+    return {f"{kind.name}.{format}": partial(write, kind) for kind in OF_A_RUN}

@@ -5,8 +5,16 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QMenu,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 from engine.errors import SettingError
 from engine.problems.base import NumericProblem
@@ -22,8 +30,9 @@ from gui.panels.editors import (
     tooltip,
 )
 from gui.panels.outline import Line, outline
+from gui.panels.pins import pins, set_pinned
 from gui.theme import font
-from gui.widgets import CheckBox, plain_label
+from gui.widgets import CheckBox, plain_label, tool_button
 
 _RESTART_SIGN = "↺"
 _LABEL_WIDTH, _INDENT = 132, 10
@@ -86,7 +95,10 @@ def _label(line: Line) -> str:
 
 
 class Form(QScrollArea):
-    changed = Signal(object)  # valid settings, after an edit
+    changed = Signal(object)  # valid edits, by their dotted keys
+    refused = Signal(str)  # an edit from outside the form
+    laid_out = Signal()
+    by_hand_wanted = Signal()
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(widgetResizable=True)
@@ -106,7 +118,12 @@ class Form(QScrollArea):
         self.more = CheckBox("More settings")
         self.more.toggled.connect(self._lay_out)
         self._column.addSpacing(4)
-        self._column.addWidget(self.more)
+        self.by_hand = tool_button("By hand…", "Type the first population and its luck (Ctrl+H)")
+        self.by_hand.setObjectName("outlined")
+        self.by_hand.clicked.connect(self.by_hand_wanted)
+        self._column.addLayout(extras := QHBoxLayout())
+        extras.addWidget(self.more, stretch=1)
+        extras.addWidget(self.by_hand)
         self._column.addStretch()
         self._column.addWidget(
             plain_label(f"{_RESTART_SIGN} starts a new run; the rest act at once", "note")
@@ -135,24 +152,39 @@ class Form(QScrollArea):
         self._refused.pop(key, None)
         waiting = {other: typed for other, (typed, _) in self._refused.items()}
         try:
-            if waiting and (settings := self._trial(waiting | {key: value})):
+            if waiting and self._fits(waiting | {key: value}):
                 self._refused.clear()
+                self.take(waiting | {key: value})
             else:
-                settings = edited(self.settings, {key: value})
+                self.take({key: value})
         except SettingError as error:
             self._refused[key] = (value, error)
             self._lay_out()
-            return
-        differs, self.settings = settings != self.settings, settings
-        self._lay_out()
-        if differs:
-            self.changed.emit(settings)
 
-    def _trial(self, edits: dict[str, Any]) -> Settings | None:
+    def try_edit(self, key: str, value: Any) -> bool:
+        """Take a value from a field elsewhere, or say why not."""
         try:
-            return edited(self.settings, edits)
+            self.take({key: value})
+        except SettingError as error:
+            name = error.key.rpartition(".")[2]
+            self.refused.emit(f"The {name} {error.reason.replace(', not None', '')}")
+            self._lay_out()
+            return False
+        return True
+
+    def take(self, edits: dict[str, Any]) -> None:
+        """Raises SettingError, and changes nothing, if any of the values is wrong."""
+        before, self.settings = self.settings, edited(self.settings, edits)
+        self._lay_out()
+        if self.settings != before or "by_hand" in edits:
+            self.changed.emit(edits)
+
+    def _fits(self, edits: dict[str, Any]) -> bool:
+        try:
+            edited(self.settings, edits)
         except SettingError:
-            return None
+            return False
+        return True
 
     def _abandon(self, key: str) -> None:
         self._refused.pop(key, None)
@@ -184,6 +216,7 @@ class Form(QScrollArea):
                 row.show_line(line, variables)
         for before, after in pairwise([*self._stops(lines), self.more]):
             self.setTabOrder(before, after)
+        self.laid_out.emit()
 
     def _add(self, line: Line) -> Row:
         row = self.rows[line.key] = Row(line)
@@ -191,7 +224,18 @@ class Form(QScrollArea):
         if row.editor:
             row.editor.edited.connect(partial(self.edit, line.key))
             row.editor.abandoned.connect(partial(self._abandon, line.key))
+            row.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            row.customContextMenuRequested.connect(partial(self._offer_pin, line.key))
         return row
+
+    def _offer_pin(self, key: str, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        action = menu.addAction("Show in presenter mode")
+        action.setCheckable(True)
+        action.setChecked(key in pins())
+        action.toggled.connect(partial(set_pinned, key))
+        menu.popup(self.rows[key].mapToGlobal(point))
 
     def _stops(self, lines: dict[str, Line]) -> Iterator[QWidget]:
         """The widgets that Tab visits, in order."""

@@ -36,6 +36,8 @@ def outline(settings: Settings, everything: bool) -> Iterator[Line]:
         elif lines:
             yield Line(name, heading=parameter.label)
         yield from lines
+    if note := settings.by_hand.note(setup):
+        yield Line("by_hand.note", value=note)
 
 
 def _lines(table: Table, prefix: str, setup: Setup, everything: bool) -> Iterator[Line]:

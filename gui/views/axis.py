@@ -6,7 +6,7 @@ from typing import TypeAlias
 import pyqtgraph as pg
 from PySide6.QtGui import QPainter, QPen
 
-from gui.theme import PLOT_TEXT_SIZE, Theme, font
+from gui.theme import PLOT_TEXT_SIZE, TEXT_SIZE, Theme, font
 
 Span: TypeAlias = tuple[float, float]
 
@@ -33,25 +33,32 @@ def round_up(value: float) -> float:
     return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= value)
 
 
+def multiples(step: float, low: float, high: float) -> list[float]:
+    return [k * step for k in range(ceil(low / step), floor(high / step) + 1)]
+
+
 class Axis(pg.AxisItem):
     def __init__(self, side: str) -> None:
         self.whole = False  # whether only whole numbers make sense
         self.powers = False  # whether its values are exponents of ten
+        self._zoom = 1.0
         super().__init__(side, maxTickLength=4)
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickFont=font(), tickAlpha=255, hideOverlappingLabels=False)
-        self.label.setFont(font(PLOT_TEXT_SIZE))
-        if side == "bottom":
-            self.setHeight(42)
+        self.setStyle(tickAlpha=255, hideOverlappingLabels=False)
 
     def set_theme(self, theme: Theme) -> None:
+        self._zoom = theme.zoom
+        self.setStyle(tickFont=font(round(TEXT_SIZE * theme.zoom)))
+        self.label.setFont(font(round(PLOT_TEXT_SIZE * theme.zoom)))
+        if self.orientation == "bottom":
+            self.setHeight(round(42 * theme.zoom))
         self.setPen(QPen(theme.color("terrain"), 1))
         self.setTextPen(QPen(theme.color("ink")))
 
     def fit_width(self) -> None:
         ((spacing, values),) = self.tickValues(self.range[0], self.range[1], 1000)
         longest = max(map(len, self.tickStrings(values, 1, spacing)), default=0)
-        self.setWidth(32 + _CHARACTER * max(3, longest))
+        self.setWidth(round((32 + _CHARACTER * max(3, longest)) * self._zoom))
 
     def ticks(self, pixels: float) -> list[float]:
         return self.tickValues(self.range[0], self.range[1], pixels)[0][1]
@@ -60,9 +67,9 @@ class Axis(pg.AxisItem):
         room = 34
         if self.orientation == "bottom":
             room = 24 + _CHARACTER * len(self._text(high, (high - low) / 9))
-        step = round_up((high - low) * max(room / max(pixels, room), 0.09))
-        step = max(step, 1) if self.whole or self.powers else step
-        return [(step, [k * step for k in range(ceil(low / step), floor(high / step) + 1)])]
+        count = min(max(pixels / self._zoom / room, 1), 11.1)
+        step = max(round_up((high - low) / count), self.whole or self.powers)
+        return [(step, multiples(step, low, high))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [self._text(value, spacing) for value in values]
@@ -81,7 +88,7 @@ class Axis(pg.AxisItem):
         if specs := self.generateDrawSpecs(painter):
             spine, ticks, texts = specs
             # In SVG, the plotting area's clip would stay in force until another is set.
-            painter.setClipRect(self.boundingRect().adjusted(-40, -20, 40, 20))
+            painter.setClipRect(self.boundingRect().adjusted(-80, -40, 80, 40))
             for pen, start, end in (spine, *ticks):
                 painter.setPen(pen)
                 painter.drawLine(start, end)

@@ -5,10 +5,11 @@ from typing import Any, ClassVar
 
 from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QPainter, QShowEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QTextBrowser, QVBoxLayout, QWidget
 
 from gui.frame import Frame
 from gui.theme import Theme
+from gui.views.inquiry import Inquiry
 from gui.views.legend import Legend
 from gui.widgets import CheckBox, ComboBox
 
@@ -18,6 +19,7 @@ class View(QWidget):
     title: ClassVar[str]
 
     picked = Signal(object)  # the place of an individual, or None
+    sought = Signal(int, object)  # a generation, and the place of an individual in it or None
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__()
@@ -25,6 +27,8 @@ class View(QWidget):
         self.choices = dict(choices or {})  # all that a copy needs in order to look the same
         self.frame: Frame
         self.new_run = True  # whether the frame is the first that is drawn of its run
+        self.printing = False
+        self.inquiry: Inquiry | None = None
         self._waiting: Frame | None = None
         self.setAccessibleName(self.title)
         self.column = QVBoxLayout(self)
@@ -53,7 +57,7 @@ class View(QWidget):
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
-        if self.ready:
+        if self.ready and self.isVisible():
             self.refresh()
 
     def choose(self, key: str, value: Any) -> None:
@@ -82,8 +86,24 @@ class View(QWidget):
         return QSize(380, 200)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._waiting:
-            self.display(self._waiting)
+        if self._waiting or self.ready:
+            self.display(self._waiting or self.frame)
+
+
+class TextView(View):
+    def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
+        super().__init__(theme, choices)
+        self.text = QTextBrowser()
+        self.text.setAccessibleName(self.title)
+        self.text.setFrameShape(QFrame.Shape.NoFrame)
+        self.text.document().setDocumentMargin(8)
+        self.column.addWidget(self.text)
+        self.setMinimumHeight(150)
+
+    def show_html(self, html: str) -> None:
+        scrolled = self.text.verticalScrollBar().value()
+        self.text.setHtml(html)
+        self.text.verticalScrollBar().setValue(scrolled)
 
 
 class Figure(View):
@@ -91,7 +111,6 @@ class Figure(View):
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
-        self.printing = False
         self.legend = Legend()
         self.column.addWidget(self.legend)
         self.setMinimumSize(260, 190)

@@ -11,10 +11,11 @@ from engine.analysis.origins import cuts, origins
 from engine.encodings import bits
 from engine.encodings.binary import BinaryNumbers
 from engine.population import Array
-from engine.wording import number, shorten
+from engine.wording import shorten
 from gui import theme as look
 from gui.frame import Frame
 from gui.theme import Theme, figures
+from gui.views.columns import aligned
 from gui.views.symbols import stamp
 
 _HEADER, _MARGIN = 22, 8
@@ -70,7 +71,7 @@ class BitTable:
         row = int((y - _HEADER) // self.row)
         return int(self.places[row]) if 0 <= row < len(self.places) else None
 
-    def paint(self, painter: QPainter, theme: Theme, detail: int) -> None:
+    def paint(self, painter: QPainter, theme: Theme, detail: float) -> None:
         """`detail` is how many dots the device has to a pixel."""
         self._paint_header(painter, theme)
         self._paint_bits(painter, theme, detail)
@@ -113,7 +114,7 @@ class BitTable:
         for index, name in enumerate([*self.names, self.snapshot.setup.problem.measure.title()]):
             painter.drawText(self._value_box(index, 0, _HEADER), _RIGHT, shorten(name, 9))
 
-    def _paint_bits(self, painter: QPainter, theme: Theme, detail: int) -> None:
+    def _paint_bits(self, painter: QPainter, theme: Theme, detail: float) -> None:
         """An image with a pixel for each pixel, so that a huge population costs no more."""
         down, across = (
             (np.arange(max(1, round(pixels * detail))) + 0.5) / (size * detail)
@@ -124,6 +125,15 @@ class BitTable:
         )
         digits = self._seen(bits.unpack(self.snapshot.genes[self.places[rows]], self.length))
         pixels = digits.take(across.astype(int), axis=1, mode="clip").take(spread, axis=0)
+        colors = [theme.color(role) for role in ("zero", "one", "paper")]
+        if self.frame.highlight:  # members have their fixed loci in the schema's colour
+            schema, role = self.frame.highlight
+            members = schema.matches(self.snapshot.genes[self.places[rows]])[spread]
+            fixed = self._seen(schema.symbols[None])[0].take(across.astype(int), mode="clip") < 2
+            pixels[np.ix_(members, fixed)] += 3
+            pixels[~members] += 5
+            colors += [theme.tint(role, 0.3), theme.tint(role, 0.65)]
+            colors += [theme.tint("zero", 0.5), theme.tint("one", 0.3)]
         if self.row >= 6:
             pixels[down % 1 < (2 if self.row > 18 else 1) / self.row] = 2
         if self.cell >= 6:
@@ -131,7 +141,7 @@ class BitTable:
         image = QImage(
             pixels.data, len(across), len(down), len(across), QImage.Format.Format_Indexed8
         )
-        image.setColorTable([theme.color(role).rgb() for role in ("zero", "one", "paper")])
+        image.setColorTable([color.rgb() for color in colors])
         target = QRectF(round(self.left), _HEADER, len(across) / detail, len(down) / detail)
         painter.drawImage(target, image.convertToFormat(QImage.Format.Format_RGB32))
         if self.shows_digits:
@@ -162,7 +172,7 @@ class BitTable:
         values = self.genome.decode(self.snapshot.genes[self.places]).T if self.names else ()
         painter.setPen(theme.color("ink"))
         for index, column in enumerate([*values, self.snapshot.fitness[self.places]]):
-            for row, text in enumerate(_aligned(column)):
+            for row, text in enumerate(aligned(column)):
                 box = self._value_box(index, _HEADER + row * self.row, self.row)
                 painter.drawText(box, _RIGHT | Qt.TextFlag.TextDontClip, text)
         painter.setPen(theme.color("muted"))
@@ -179,7 +189,8 @@ class BitTable:
         shares = (fitness - low) / (high - low) if high > low else fitness * 0 + 1
         color, left = theme.color("population"), self.grid.right() + 8
         for row, width in enumerate(np.nan_to_num(2 + shares * (self.column - 10)).tolist()):
-            box = QRectF(left, _HEADER + row * step * self.row, width, step * self.row)
+            top, bottom = (round(_HEADER + edge * step * self.row) for edge in (row, row + 1))
+            box = QRectF(left, top, width, bottom - top)
             painter.fillRect(box.adjusted(0, int(self.row >= 6), 0, 0), color)
 
     def _paint_origins(self, painter: QPainter, theme: Theme) -> None:
@@ -199,17 +210,3 @@ class BitTable:
     def _centres(self, rows: Array, loci: Array) -> list[list[float]]:
         centres = np.column_stack(((loci + 0.5) * self.cell, (rows + 0.5) * self.row))
         return (centres + np.array([self.left + 0.5, _HEADER + 0.5])).tolist()
-
-
-def _aligned(values: Array) -> list[str]:
-    """A column with the same decimals in every row, in about seven characters."""
-    valid = np.abs(values[~np.isnan(values)])
-    largest = valid.max(initial=0)
-    if largest >= 1e7 or 0 < largest < 1e-3:
-        return [number(value, 2).replace("e+", "e").replace("e-0", "e-") for value in values]
-    signed = int((values < 0).any())
-    decimals = max(0, 6 - signed - len(str(int(largest)))) if (valid % 1).any() else 0
-    return [
-        number(value) if np.isnan(value) else f"{value:z.{min(decimals, 4)}f}".replace("-", "−")
-        for value in values.tolist()
-    ]

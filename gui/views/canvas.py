@@ -95,7 +95,7 @@ class Canvas:
         self.painter.setFont(font(11, bold=True))
         self.painter.drawText(QRectF(x - 20, y - 8, 40, 16), Qt.AlignmentFlag.AlignCenter, text)
 
-    def tag(self, text: str, x: float, y: float, distance: float) -> None:
+    def tag(self, text: str, x: float, y: float, distance: float, role: str = "population") -> None:
         """Text beside a point, on a patch of paper so that it can be read over a heat map."""
         self.painter.setFont(font(bold=True))
         width = QFontMetricsF(self.painter.font()).horizontalAdvance(text) + 6
@@ -104,7 +104,7 @@ class Canvas:
         paper = self.theme.color("paper")
         paper.setAlphaF(0.8)
         self.painter.fillRect(box, paper)
-        self.painter.setPen(self.theme.color("population"))
+        self.painter.setPen(self.theme.color(role))
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 

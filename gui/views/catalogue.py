@@ -1,9 +1,20 @@
-"""Every view that is a figure, in the order of the menus."""
+"""Every view, in the order of the menus."""
 
-from gui.views.base import Figure
+from gui.views.base import Figure, View
 from gui.views.chromosomes import Chromosomes
 from gui.views.curves import Convergence, Diversity
+from gui.views.diagnoses import Diagnoses
+from gui.views.family import Family
+from gui.views.founders import Founders
+from gui.views.inspector import Inspector
 from gui.views.landscape import Landscape
 from gui.views.loci import Loci
+from gui.views.schema_lab import SchemaLab
+from gui.views.steps.stepper import Stepper
 
-FIGURES: tuple[type[Figure], ...] = (Landscape, Convergence, Chromosomes, Diversity, Loci)
+VIEWS: tuple[type[View], ...] = (
+    *(Landscape, Convergence, Chromosomes, Diversity, Loci, Inspector, Diagnoses),
+    *(Family, Founders, SchemaLab, Stepper),
+)
+# The figures that are saved together. A step means little without the ones around it.
+OF_A_RUN = tuple(kind for kind in VIEWS if issubclass(kind, Figure) and kind is not Stepper)

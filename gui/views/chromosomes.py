@@ -33,8 +33,13 @@ class Chromosomes(Figure):
         self.order = np.lexsort(keys[self.choices["order"]])
         self.sheet.fit()
 
+    @property
+    def zoom(self) -> float:
+        """The table fills its room at any size, so it grows less than type and marks do."""
+        return self.theme.zoom**0.5
+
     def table(self) -> BitTable:
-        size = self.sheet.viewport().size()
+        size = self.sheet.viewport().size() / self.zoom
         scroll = (self.sheet.verticalScrollBar().value(), self.sheet.horizontalScrollBar().value())
         return BitTable(self.frame, self.order, size, self.choices["magnify"], scroll)
 
@@ -42,6 +47,8 @@ class Chromosomes(Figure):
         marks = [look.ONE, look.ZERO, look.BEST]
         marks += [look.CUT, look.FLIP] if table.shows_marks else []
         marks += [look.KEPT] if table.shows_text else []
+        if highlight := self.frame.highlight:
+            marks.append(look.Mark("In the schema", highlight[1], "block", 13))
         self.legend.set_marks(marks, self.theme)
 
     @classmethod
@@ -88,11 +95,14 @@ class _Sheet(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), self._view.theme.color("paper"))
             if self._view.ready:
-                self._view.table().paint(painter, self._view.theme, round(self.devicePixelRatioF()))
+                zoom = self._view.zoom
+                painter.scale(zoom, zoom)
+                self._view.table().paint(painter, self._view.theme, self.devicePixelRatioF() * zoom)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self._view.ready:
-            self._view.picked.emit(self._view.table().individual_at(event.position().y()))
+            y = event.position().y() / self._view.zoom
+            self._view.picked.emit(self._view.table().individual_at(y))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         # The selection is what shows that the keyboard is here.

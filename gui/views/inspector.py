@@ -1,37 +1,24 @@
 """One individual, from its bits to its fitness, and where it came from."""
 
 from html import escape
-from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from engine.analysis.origins import cuts, origins
 from engine.encodings import bits
 from engine.encodings.binary import BinaryNumbers
 from engine.population import Array
 from engine.snapshot import Snapshot
-from engine.wording import number, shorten
-from gui.theme import Theme
-from gui.views.base import View
+from engine.wording import name_loci, number, shorten
+from gui.views.base import TextView
 
 _MOST_VARIABLES = 40
 _MOST_BITS = 1000
-_MOST_LOCI = 12
 
 
-class Inspector(View):
+class Inspector(TextView):
     name = "inspector"
     title = "Inspector"
-
-    def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
-        super().__init__(theme, choices)
-        self.text = QTextBrowser()
-        self.text.setAccessibleName(self.title)
-        self.text.setFrameShape(QFrame.Shape.NoFrame)
-        self.text.document().setDocumentMargin(8)
-        self.column.addWidget(self.text)
-        self.setMinimumHeight(150)
 
     def refresh(self) -> None:
         snapshot, selected = self.frame.snapshot, self.frame.selected
@@ -42,13 +29,12 @@ class Inspector(View):
             f"{escape(label)}</td><td>{escape(text)}</td></tr>"
             for label, text in _steps(snapshot, place)
         )
-        scrolled = self.text.verticalScrollBar().value()
-        self.text.setHtml(
+        size = round(14 * self.theme.zoom)
+        self.show_html(
             f'<div style="font-weight: 600">{heading}</div>'
-            f'<table cellspacing="2" style="font-size: 14px">{rows}</table>'
+            f'<table cellspacing="2" style="font-size: {size}px">{rows}</table>'
             f'<div style="color: {self.theme.muted}">{_origin(snapshot, place)}</div>'
         )
-        self.text.verticalScrollBar().setValue(scrolled)
 
 
 def _steps(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
@@ -93,11 +79,9 @@ def _origin(snapshot: Snapshot, place: int) -> str:
     swaps, flips = bits.unpack(found.swaps[0], length), bits.unpack(found.flips[0], length)
     story = f"A child of {own} and {mate} {before}" if swaps.any() else f"A copy of {own} {before}"
     if cuts(swaps).any():
-        story += f", cut after {_loci(np.flatnonzero(cuts(swaps)))}"
-    return story + (f", flipped at {_loci(np.flatnonzero(flips) + 1)}." if flips.any() else ".")
+        story += f", cut after {_loci(cuts(swaps), 0)}"
+    return story + (f", flipped at {_loci(flips, 1)}." if flips.any() else ".")
 
 
-def _loci(loci: Array) -> str:
-    if len(loci) > _MOST_LOCI:
-        return f"{len(loci):,} loci"
-    return ("locus " if len(loci) == 1 else "loci ") + ", ".join(map(str, loci))
+def _loci(marked: Array, first: int) -> str:
+    return name_loci((np.flatnonzero(marked) + first).tolist())

@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from engine.encodings.binary import BinaryNumbers
-from engine.problems.base import BitProblem, NumericProblem
-from gui.theme import BEST, INDIVIDUAL, INVALID, OPTIMUM, SELECTED, Theme
+from gui.theme import BEST, INDIVIDUAL, INVALID, OPTIMUM, SELECTED, Mark, Theme
 from gui.views.canvas import Canvas
 from gui.views.crowd import draw_crowd, nearest
 from gui.views.plot import Plot
-from gui.views.terrain import Curve, Envelope, HeatMap, Terrain
+from gui.views.stripes import draw_stripes
+from gui.views.terrain import Curve, Envelope, HeatMap, Terrain, terrain_for
 
 _REDRAW_SECONDS = 0.3  # of evolving, between maps that follow the best so far
 
@@ -43,8 +43,14 @@ class Landscape(Plot):
         self._survey()
         terrain, optimum = self._terrain, snapshot.setup.problem.optimum()
         self.x_axis.whole = isinstance(terrain, Envelope)
-        y_span = terrain.y_span(snapshot)
-        self.set_axes(terrain.x_label, terrain.x_span, terrain.y_label, y_span, self._surveyed)
+        y_span = terrain.y_span(snapshot.fitness)
+        self.set_axes(
+            terrain.x_label,
+            terrain.x_span,
+            terrain.y_label,
+            y_span,
+            (self._surveyed, self.frame.highlight),
+        )
 
         marks = [*terrain.key, INDIVIDUAL, BEST]
         if optimum and y_span[0] <= np.min(terrain.optima(optimum)[1]) <= y_span[1]:
@@ -53,6 +59,8 @@ class Landscape(Plot):
             marks.append(INVALID)
         if self.frame.selected is not None and self.printing:  # on screen it would shift the plot
             marks.append(SELECTED)
+        if self.frame.highlight:
+            marks.append(Mark("Schema", self.frame.highlight[1], "block", 13))
         self.legend.set_marks(marks, self.theme)
 
     def _offer_axes(self) -> None:
@@ -75,28 +83,27 @@ class Landscape(Plot):
         many = isinstance(genome, BinaryNumbers) and len(genome.names) > 2
         follows_best = many and not optimum
         survey = (self.frame.run, axes, snapshot.champion.tobytes() if follows_best else None)
-        hurried = self.frame.playing and snapshot.seconds < self._surveyed_at + _REDRAW_SECONDS
+        hurried = self.frame.playing and 0 <= snapshot.seconds - self._surveyed_at < _REDRAW_SECONDS
         if survey == self._surveyed or (hurried and survey[:2] == self._surveyed[:2]):
             return
         self._surveyed, self._surveyed_at = survey, snapshot.seconds
-        if isinstance(problem, BitProblem):
-            self._terrain = Envelope(problem)
-            return
-        assert isinstance(problem, NumericProblem)
         through = optimum.places[0] if optimum else genome.decode(snapshot.champion)
-        held = f", sliced at the {'optimum' if optimum else 'best so far'}" if many else ""
-        self._terrain = (
-            Curve(problem) if len(through) == 1 else HeatMap(problem, axes, through, held)
-        )
+        whose = "the optimum" if optimum else "the best so far"
+        self._terrain = terrain_for(snapshot.setup, axes, through, whose)
 
     def draw_scenery(self, canvas: Canvas) -> None:
         if not isinstance(self._terrain, HeatMap):
             self.draw_grid(canvas)
         self._terrain.draw(canvas)
+        if self.frame.highlight:
+            axes = (self.choices["across"], self.choices["up"])
+            draw_stripes(canvas, *self.frame.highlight, self.frame.snapshot.setup.genome, axes)
 
     def draw(self, canvas: Canvas) -> None:
         snapshot = self.frame.snapshot
-        points = canvas.pixels(*self._terrain.places(snapshot))
+        points = canvas.pixels(
+            *self._terrain.places(snapshot.setup.genome, snapshot.genes, snapshot.fitness)
+        )
         invalid = np.isnan(points[:, 1])
         on_floor = np.column_stack((points[:, 0], np.full(len(points), canvas.height - 8)))
         canvas.marks(INVALID, np.unique(on_floor[invalid].round(), axis=0))

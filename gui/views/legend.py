@@ -31,18 +31,19 @@ class Legend(QWidget):
     def _entries(self) -> Iterator[tuple[Mark, float, int]]:
         """Each mark with its left edge and its line."""
         metrics = QFontMetricsF(font())
-        left, line = float(_MARGIN), 0
+        left, line, room = float(_MARGIN), 0, self.width() / self._theme.zoom
         for mark in self.marks:
-            label = metrics.elidedText(mark.label, Qt.TextElideMode.ElideRight, self.width() - 44)
+            label = metrics.elidedText(mark.label, Qt.TextElideMode.ElideRight, room - 44)
             small = replace(mark, label=label, size=min(mark.size, _LARGEST))
             width = extent(small) + 6 + metrics.horizontalAdvance(label)
-            if left > _MARGIN and left + width > self.width() - 4:
+            if left > _MARGIN and left + width > room - 4:
                 left, line = _MARGIN, line + 1
             yield small, left, line
             left += width + _GAP
 
     def _fit(self) -> None:
-        self.setFixedHeight(_LINE * (1 + max((line for *_, line in self._entries()), default=0)))
+        lines = 1 + max((line for *_, line in self._entries()), default=0)
+        self.setFixedHeight(round(_LINE * lines * self._theme.zoom))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -50,6 +51,7 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self._theme.color("paper"))
+            painter.scale(self._theme.zoom, self._theme.zoom)
             self.paint(painter)
 
     def paint(self, painter: QPainter) -> None:

@@ -72,8 +72,13 @@ class Plot(Figure):
     def click(self, point: QPointF) -> None:
         """Answer a click at a pixel of the canvas."""
 
+    def x_at(self, point: QPointF) -> float:
+        """The value of the horizontal axis at a pixel of the canvas."""
+        left, right = self.box.viewRange()[0]
+        return left + (right - left) * point.x() * self.theme.zoom / self.box.width()
+
     def draw_grid(self, canvas: Canvas) -> None:
-        for y in self.y_axis.ticks(canvas.height):
+        for y in self.y_axis.ticks(self.box.height()):
             corners = canvas.pixels(canvas.x_range, y).round()
             canvas.blocks("grid", corners[:1], np.add(corners[1:], (0, 1)))
 
@@ -112,6 +117,8 @@ class Plot(Figure):
         if self.ready and not size.isEmpty():
             x, y = map(tuple, self.box.viewRange())
             painter.setClipRect(self.box.rect(), Qt.ClipOperation.IntersectClip)
+            painter.scale(self.theme.zoom, self.theme.zoom)
+            size /= self.theme.zoom
             draw(Canvas(painter, self.theme, size.width(), size.height(), x, y, self.printing))
 
     def _on_zoomed(self) -> None:
@@ -119,4 +126,4 @@ class Plot(Figure):
 
     def _on_clicked(self, event: Any) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.ready:
-            self.click(self.box.mapFromScene(event.scenePos()))
+            self.click(self.box.mapFromScene(event.scenePos()) / self.theme.zoom)

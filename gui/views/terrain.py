@@ -10,9 +10,10 @@ from PySide6.QtGui import QImage, QPainter
 
 from engine.analysis.landscape import affordable_points, section
 from engine.encodings import bits
+from engine.encodings.binary import BitString
+from engine.operators.stage import Setup
 from engine.population import Array
 from engine.problems.base import BitProblem, NumericProblem, Optimum, Problem
-from engine.snapshot import Snapshot
 from engine.wording import number
 from gui.theme import GOOD, POOR, TERRAIN, Mark, Theme
 from gui.views.axis import Span, padded
@@ -29,14 +30,14 @@ class Terrain:
     x_span: Span
     key: list[Mark]  # its entries in the legend
 
-    def places(self, snapshot: Snapshot) -> tuple[Array, Array]:
+    def places(self, genome: BitString, genes: Array, fitness: Array) -> tuple[Array, Array]:
         """Where each individual is."""
         raise NotImplementedError
 
     def optima(self, optimum: Optimum) -> tuple[Any, Any]:
         return optimum.places[:, 0], optimum.fitness
 
-    def y_span(self, snapshot: Snapshot) -> Span:
+    def y_span(self, fitness: Array) -> Span:
         raise NotImplementedError
 
     def draw(self, canvas: Canvas) -> None:
@@ -58,12 +59,11 @@ class Curve(Terrain):
         x = np.linspace(low, high, min(count, affordable_points(self.function)))
         return x, section(self.function, np.zeros(1), {0: x})
 
-    def places(self, snapshot: Snapshot) -> tuple[Array, Array]:
-        return snapshot.setup.genome.decode(snapshot.genes)[:, 0], snapshot.fitness
+    def places(self, genome: BitString, genes: Array, fitness: Array) -> tuple[Array, Array]:
+        return genome.decode(genes)[:, 0], fitness
 
-    def y_span(self, snapshot: Snapshot) -> Span:
-        last = snapshot.log[-1]
-        heights = [self.low, self.high, last["best"], last["worst"]]
+    def y_span(self, fitness: Array) -> Span:
+        heights = np.append(fitness, (self.low, self.high))
         return padded(np.fmin.reduce(heights), np.fmax.reduce(heights), 0.1, 0.14)
 
     def draw(self, canvas: Canvas) -> None:
@@ -87,10 +87,10 @@ class Envelope(Terrain):
             problem, "Number of ones", "Fitness", _framing(0, problem.bits, 0.05), [key]
         )
 
-    def places(self, snapshot: Snapshot) -> tuple[Array, Array]:
-        return bits.ones_per_string(snapshot.genes), snapshot.fitness
+    def places(self, genome: BitString, genes: Array, fitness: Array) -> tuple[Array, Array]:
+        return bits.ones_per_string(genes), fitness
 
-    def y_span(self, snapshot: Snapshot) -> Span:
+    def y_span(self, fitness: Array) -> Span:
         return padded(self.lowest.min(), self.highest.max(), 0.1, 0.14)
 
     def draw(self, canvas: Canvas) -> None:
@@ -129,14 +129,14 @@ class HeatMap(Terrain):
         varied = {self.axes[0]: x, self.axes[1]: y[:, None]}
         return self.function.score(section(self.function, self.through, varied))
 
-    def places(self, snapshot: Snapshot) -> tuple[Array, Array]:
-        values = snapshot.setup.genome.decode(snapshot.genes)
+    def places(self, genome: BitString, genes: Array, fitness: Array) -> tuple[Array, Array]:
+        values = genome.decode(genes)
         return values[:, self.axes[0]], values[:, self.axes[1]]
 
     def optima(self, optimum: Optimum) -> tuple[Any, Any]:
         return optimum.places[:, self.axes[0]], optimum.places[:, self.axes[1]]
 
-    def y_span(self, snapshot: Snapshot) -> Span:
+    def y_span(self, fitness: Array) -> Span:
         return _framing(*self.y_bounds, 0.04)
 
     def draw(self, canvas: Canvas) -> None:
@@ -146,7 +146,9 @@ class HeatMap(Terrain):
         )
         corner, opposite = canvas.pixels(x, y)
         size = (opposite - corner).clip(1)
-        detail = 3 if canvas.exact else canvas.painter.device().devicePixelRatioF()
+        detail = (
+            3 if canvas.exact else canvas.painter.device().devicePixelRatioF() * canvas.theme.zoom
+        )
         affordable = affordable_points(self.function) * (10 if canvas.exact else 1)
         columns, rows = (size * min(detail, np.sqrt(affordable / size.prod()))).astype(int) + 2
         score = self._score(np.linspace(x[0], x[1], columns), np.linspace(y[0], y[1], rows))
@@ -154,6 +156,16 @@ class HeatMap(Terrain):
         image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGBX8888)
         canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         canvas.painter.drawImage(QRectF(*corner, *size), image.copy())
+
+
+def terrain_for(setup: Setup, axes: tuple[int, int], through: Array, whose: str) -> Terrain:
+    """Past two variables it is a slice, through a point that is somebody's."""
+    problem = setup.problem
+    if isinstance(problem, BitProblem):
+        return Envelope(problem)
+    assert isinstance(problem, NumericProblem)
+    held = f", sliced at {whose}" if len(through) > 2 else ""
+    return Curve(problem) if len(through) == 1 else HeatMap(problem, axes, through, held)
 
 
 def _shade(score: Array, levels: Array, theme: Theme, contours: bool) -> Array:

@@ -13,7 +13,7 @@ import time
 from math import inf
 from pathlib import Path
 
-os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
+os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = tempfile.mkdtemp()
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
@@ -22,10 +22,10 @@ from PySide6.QtGui import QKeyEvent
 from engine.commands import load
 from engine.encodings import bits
 from engine.run import Run
+from engine.timeline import Timeline
 from gui.application import application
 from gui.frame import Frame
 from gui.window import Window
-from gui.worker import Worker
 
 ENDLESS = "stop={generations=10000000}"
 HUNDRED = load("sine-peaks-elite", ["encoding.bits=20", ENDLESS])
@@ -65,9 +65,11 @@ def frames(settings, first, count=60):
     run = Run(settings)
     while run.number < first:
         run.advance(first - run.number)
+    timeline = Timeline.of(run.snapshot())
     for _ in range(count):
         run.advance(1)
-        yield Frame(run.snapshot(), run=-1, playing=True)
+        snapshot = run.snapshot()
+        yield Frame(timeline.having(snapshot), snapshot, playing=True)
 
 
 def median_milliseconds(show, items):
@@ -159,7 +161,7 @@ def flat_out(settings, seconds=4):
     window, keys, shown = opened(settings), KeyTimer(), []
     window.engine.frame_ready.connect(lambda frame: shown.append(frame.snapshot.number))
     window.engine.send(lambda worker: worker.set_pace(inf))
-    window.engine.send(Worker.toggle)
+    window.engine.send(lambda worker: worker.play(True))
     typist = threading.Thread(target=keys.press_for, args=(seconds - 0.2,))
     typist.start()
     wait(seconds)

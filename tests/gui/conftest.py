@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 from engine.commands import load
 from gui.application import application
 from gui.controls import PACES
+from gui.task import Task
 from gui.window import Window
 
 
@@ -74,7 +75,8 @@ class Driver:
         return label.text() if label.isVisible() else ""
 
     def open(self, source):
-        self.window.open(str(source))
+        self.window.documents.open(str(source))
+        self.wait(lambda: not self.window.documents.findChild(Task))
         self.settle()
 
 
@@ -84,7 +86,8 @@ def qapp():
 
 
 @pytest.fixture
-def launch(qtbot, qapp, tmp_path):
+def launch(qtbot, qapp, tmp_path, monkeypatch):
+    monkeypatch.setattr("gui.recovery._home", lambda: tmp_path / "recovery")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "user"))
     drivers = []

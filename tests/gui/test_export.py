@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog, QPushB
 from gui.theme import PRINT
 
 NAMES = {"landscape", "convergence", "chromosomes", "diversity", "loci"}
+NAMES |= {"lineage", "founders", "schemata"}
 
 
 def test_png_is_300_dpi_on_white_whatever_the_theme(user, folder):

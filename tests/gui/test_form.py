@@ -100,6 +100,7 @@ def test_the_run_button_takes_what_has_been_typed(user):
 
 
 def test_every_operator_and_each_of_its_numbers_reaches_the_running_engine(user):
+    run = user.window.frame.run
     user.window.form.more.click()
     for name, slot in Algorithm.parameters().items():
         for kind in slot.kinds or ():
@@ -111,12 +112,12 @@ def test_every_operator_and_each_of_its_numbers_reaches_the_running_engine(user)
                     assert value_at(in_force, key) == value
             user.step()
             assert getattr(user.snapshot.settings.algorithms[-1], name).kind == kind
-    assert user.window.frame.run == 1
+    assert user.window.frame.run == run
 
 
 def test_every_problem_can_be_picked_and_drawn(user):
-    for dock in user.window.workspace.docks.values():
-        dock.show()
+    for name, dock in user.window.workspace.docks.items():
+        dock.setVisible(name != "step")
     for kind in PROBLEMS:
         user.pick("problem.kind", kind)
         user.step()

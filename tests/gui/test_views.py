@@ -3,10 +3,11 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 
 from engine.encodings import bits
+from engine.timeline import Timeline
 from gui.export.figures import Page
 from gui.frame import Frame
 from gui.theme import LIGHT
-from gui.views.catalogue import FIGURES
+from gui.views.catalogue import OF_A_RUN
 from gui.views.outline import Outline
 from tests.helpers import finished, formula, make, onemax
 
@@ -99,7 +100,9 @@ def test_convergence_by_evaluations_on_a_log_scale_of_the_gap(launch):
     view = user.view("convergence")
     view.choose("clock", 1)
     view.choose("gap", True)
-    assert view.values[-1] == pytest.approx(np.log10(user.snapshot.log["best_so_far"]))
+    assert view.heights(view.curves[-1].values) == pytest.approx(
+        np.log10(user.snapshot.log["best_so_far"])
+    )
     assert view.box.viewRange()[0][1] == pytest.approx(
         user.snapshot.log["evaluations"][-1], rel=0.02
     )
@@ -139,8 +142,9 @@ SHORT = {"stop__generations": 3}
     ids=lambda settings: settings.problem.title,
 )
 def test_awkward_runs_are_drawn_without_complaint(qtbot, settings):
-    frame = Frame(finished(settings).snapshot(), selected=1)
-    for kind in FIGURES:
+    snapshot = finished(settings).snapshot()
+    frame = Frame(Timeline.of(snapshot), snapshot, selected=1)
+    for kind in OF_A_RUN:
         for gap in (False, True):
             view = kind(LIGHT, {"gap": gap})
             qtbot.addWidget(view)

@@ -4,6 +4,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMessageBox
 
 from engine.commands import load
+from engine.settings.differences import change_notes
 from gui.theme import DARK
 from main import main
 from tests.helpers import assert_same_log, finished
@@ -52,9 +53,9 @@ def test_a_change_while_running_is_marked_and_the_saved_settings_repeat_it(user,
     user.type("algorithm.mutation.rate", "0,2")
     assert user.window.frame.playing
     user.run_to_the_end()
-    assert list(user.snapshot.settings.change_notes().values()) == ["mutation rate 0.03 → 0.2"]
+    assert list(change_notes(user.snapshot.settings).values()) == ["mutation rate 0.03 → 0.2"]
     watched = user.snapshot.log
-    user.press(Key.Key_S, CONTROL)
+    user.press(Key.Key_T, CONTROL)
     user.open(folder / "settings.toml")
     assert user.window.form.settings.algorithm.mutation.rate == 0.03
     user.run_to_the_end()
@@ -83,7 +84,7 @@ def test_reset_repeats_the_run_and_a_new_seed_does_not(user):
 
 def test_a_replaced_run_can_be_brought_back_and_go_on(user):
     user.step(5)
-    user.window.examples.actions()[4].trigger()
+    user.window.documents.examples.actions()[4].trigger()
     user.settle()
     assert user.snapshot.settings.problem.kind == "onemax"
     user.press(Key.Key_Z, CONTROL)
@@ -111,7 +112,7 @@ def test_a_dropped_file_opens_and_is_remembered(user, tmp_path):
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *plain))
     user.settle()
     assert user.snapshot.settings.problem.kind == "ackley"
-    assert user.window.recent_files.actions()[0].text().endswith("a && b.toml")
+    assert user.window.documents.recent_files.actions()[0].text().endswith("a && b.toml")
 
 
 def test_docks_and_theme_are_remembered_and_one_action_restores_the_docks(launch):

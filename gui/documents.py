@@ -1,0 +1,60 @@
+"""Opening examples, settings and saved runs."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from engine.errors import InputError, SettingError
+from engine.files.examples import examples
+from engine.files.sources import is_saved_run, open_source
+from gui.export.exporter import last_folder
+from gui.menus import ExamplesMenu, RecentFilesMenu
+from gui.task import Task
+
+_KINDS = "Saved runs and settings (*.evo *.toml);;All files (*)"
+
+
+class Documents(QObject):
+    opened = Signal(object)  # settings, or a timeline
+    said = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.examples = ExamplesMenu(window)
+        self.recent_files = RecentFilesMenu(window)
+        for menu in (self.examples, self.recent_files):
+            menu.chosen.connect(self.open)
+
+    def ask(self) -> None:
+        if path := QFileDialog.getOpenFileName(self._window, "Open", last_folder(), _KINDS)[0]:
+            self.open(path)
+
+    def open(self, source: str, remembered: bool = True) -> None:
+        arrived = partial(self._arrive, source if remembered else "")
+        if is_saved_run(source):
+            task = Task(self, partial(open_source, source, None))
+            task.succeeded.connect(arrived)
+            task.failed.connect(self.failed)
+            task.start_in_view(self._window, "Opening the run…")
+            return
+        try:
+            arrived(open_source(source))
+        except SettingError as error:
+            self.failed.emit(f"In {Path(source).name}, {error}")
+        except InputError as error:
+            self.failed.emit(str(error))
+
+    def announce(self, source: str) -> None:
+        example = None if Path(source).is_file() else examples().get(source.lower())
+        if not example:
+            self.recent_files.remember(Path(source))
+        self.said.emit(example.description if example else f"Opened {Path(source).name}.")
+
+    def _arrive(self, source: str, start: object) -> None:
+        self.opened.emit(start)
+        if source:
+            self.announce(source)

@@ -1,0 +1,109 @@
+"""The menu bar, and the keys that have no button."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QInputDialog, QMenu, QMessageBox
+
+from engine import __version__, limits
+from gui.workspace import LAYOUTS
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+_NUMBERED_VIEWS = 7
+
+
+def fill_menu_bar(window: "Window", view_menu: QMenu) -> None:
+    bar = window.menuBar()
+    menus = [_file(window), _run(window), window.branches, _view(window, view_menu), _help(window)]
+    for menu in menus:
+        bar.addMenu(menu)
+        window.addActions(menu.actions())  # so that their keys work while the bar is hidden
+    window.addActions(window.exporter.menu.actions())
+
+
+def _file(window: "Window") -> QMenu:
+    menu, documents = QMenu("&File", window), window.documents
+    menu.addAction("&Open…", QKeySequence.StandardKey.Open, documents.ask)
+    menu.addMenu(documents.recent_files)
+    menu.addMenu(documents.examples)
+    menu.addSeparator()
+    menu.addAction("&Save run…", QKeySequence.StandardKey.Save, window.exporter.save_run)
+    menu.addMenu(window.exporter.menu)
+    menu.addSeparator()
+    menu.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close)
+    return menu
+
+
+def _run(window: "Window") -> QMenu:
+    menu, controls = QMenu("&Run", window), window.controls
+    menu.addActions([controls.run, controls.step, controls.back, controls.reset, controls.new_seed])
+    menu.addAction("By &hand…", QKeySequence("Ctrl+H"), window.give_by_hand)
+    menu.addSeparator()
+    menu.addAction("&First generation", QKeySequence("Home"), partial(window.seek, 0))
+    menu.addAction(
+        "&Latest generation", QKeySequence("End"), partial(window.seek, limits.GENERATIONS)
+    )
+    menu.addAction("&Go to generation…", QKeySequence("Ctrl+G"), partial(_ask_generation, window))
+    for text, keys, direction in (
+        ("End of stage", "Shift+Right", 1),
+        ("Stage back", "Shift+Left", -1),
+    ):
+        action = menu.addAction(
+            text, QKeySequence(keys), partial(window.workspace.stepper.skip, direction)
+        )
+        action.setEnabled(False)
+        window.workspace.docks["step"].visibilityChanged.connect(action.setEnabled)
+    menu.addSeparator()
+    menu.addActions([controls.faster, controls.slower])
+    menu.addSeparator()
+    menu.addAction(window.earlier_runs.undo)
+    menu.addMenu(window.earlier_runs)
+    return menu
+
+
+def _view(window: "Window", menu: QMenu) -> QMenu:
+    workspace = window.workspace
+    for index, layout in enumerate(LAYOUTS.values()):
+        choose = partial(window.time_bar.tabs.setCurrentIndex, index)
+        menu.addAction(f"{layout.title} tab", QKeySequence(str(index + 1)), choose)
+    menu.addSeparator()
+    for index, dock in enumerate(workspace.docks.values()):
+        if index < _NUMBERED_VIEWS:
+            dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{index + 1}"))
+        menu.addAction(dock.toggleViewAction())
+    menu.addSeparator()
+    menu.addAction("&Enlarge the next view", QKeySequence("E"), workspace.enlarge_next)
+    menu.addAction("&Restore layout", QKeySequence("Ctrl+0"), workspace.arrange)
+    menu.addAction(window.presenter.action)
+    menu.addAction("&Full screen", QKeySequence("F11"), partial(_toggle_full_screen, window))
+    menu.addMenu(window.appearance.menu)
+    return menu
+
+
+def _help(window: "Window") -> QMenu:
+    about = (
+        f"<b>Evolectern {__version__}</b><p>A simulator of genetic algorithms, for classrooms."
+        "<p>MIT licence. Made with Qt, pyqtgraph and numpy; set in Inter."
+    )
+    menu = QMenu("&Help", window)
+    menu.addAction(
+        "&About Evolectern", lambda: QMessageBox.about(window, "About Evolectern", about)
+    )
+    return menu
+
+
+def _ask_generation(window: "Window") -> None:
+    if frame := window.frame:
+        prompt = f"Generation, from 0 to {frame.head.number:,}:"
+        now, last = frame.snapshot.number, frame.head.number
+        number, agreed = QInputDialog.getInt(window, "Go to", prompt, now, 0, last)
+        if agreed:
+            window.seek(number)
+
+
+def _toggle_full_screen(window: "Window") -> None:
+    window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)

@@ -1,0 +1,112 @@
+"""The dialog in which a first population, and the first generation's luck, are given by hand."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QPlainTextEdit, QWidget
+
+from engine.encodings import bits
+from engine.encodings.binary import BinaryNumbers
+from engine.errors import SettingError
+from engine.problems.bitstrings import OneMax
+from engine.settings import ByHand, Settings
+from engine.settings.editing import edited
+from engine.snapshot import Snapshot
+from gui.panels.pasting import read_draws, read_loci, read_population
+from gui.theme import figures
+from gui.widgets import plain_label
+
+_HINTS = {
+    "population": "A chromosome on each line. Their number sets the population.",
+    "draws": "Where the wheel stops for each parent, from 0 to 1.",
+    "cuts": "A line for each pair: the locus to cut after, or a dash for no crossover.",
+    "flips": "A line for each child: the loci to flip, or a dash for none.",
+}
+_BUTTON = QDialogButtonBox.StandardButton
+
+
+class ByHandDialog(QDialog):
+    """Once it is accepted, `edits` holds what the form should change."""
+
+    def __init__(self, window: QWidget, settings: Settings, snapshot: Snapshot) -> None:
+        super().__init__(window)
+        self.setWindowTitle("By hand")
+        self.edits: dict[str, Any] = {}
+        self.boxes: dict[str, QPlainTextEdit] = {}
+        self._settings, self._snapshot = settings, snapshot
+        grid = QGridLayout(self)
+        lead = "Type or paste generation 0, and if you like the choices that make generation 1. "
+        grid.addWidget(
+            plain_label(lead + "Whatever is left empty is random.", wraps=True), 0, 0, 1, 4
+        )
+        for column, (name, hint) in enumerate(_HINTS.items()):
+            label = ByHand.parameters()[name].label
+            box = self.boxes[name] = QPlainTextEdit(_as_text(getattr(settings.by_hand, name)))
+            box.setAccessibleName(label)
+            box.setFont(figures(15))
+            box.setTabChangesFocus(True)
+            box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+            grid.addWidget(plain_label(label, "heading"), 1, column)
+            grid.addWidget(box, 2, column)
+            grid.addWidget(note := plain_label(hint, "note", wraps=True), 3, column)
+            note.setAlignment(Qt.AlignmentFlag.AlignTop)
+            grid.setColumnStretch(column, 3 if column else 5)
+        self.error = plain_label(name="error", wraps=True)
+        grid.addWidget(self.error, 4, 0, 1, 4)
+        buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel)
+        buttons.button(_BUTTON.Ok).setText("Start")
+        for text, act in (("Copy this generation", self._copy), ("Clear", self._clear)):
+            buttons.addButton(text, QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(act)
+        buttons.accepted.connect(self._check)
+        buttons.rejected.connect(self.reject)
+        grid.addWidget(buttons, 5, 0, 1, 4)
+        self.resize(760, 440)
+
+    def _copy(self) -> None:
+        chromosomes = bits.as_text(self._snapshot.genes, self._snapshot.setup.genome.length)
+        self.boxes["population"].setPlainText("\n".join(chromosomes))
+
+    def _clear(self) -> None:
+        for box in self.boxes.values():
+            box.clear()
+
+    def _check(self) -> None:
+        try:
+            self.edits = self._read()
+            edited(self._settings, self.edits)
+        except SettingError as error:
+            name = error.key.rpartition(".")[2]
+            self.error.setText(f"{name.capitalize()} {error.reason}")
+            self.boxes.get(name, self.boxes["population"]).setFocus()
+        else:
+            self.accept()
+
+    def _read(self) -> dict[str, Any]:
+        texts = {name: box.toPlainText() for name, box in self.boxes.items()}
+        genome = self._snapshot.setup.genome
+        population = read_population(texts["population"], genome.length)
+        edits: dict[str, Any] = {"by_hand": {}}
+        if population:
+            edits["algorithm.population"] = len(population)
+        # The length follows the strings too, where that can mean only one thing.
+        if len(lengths := set(map(len, population))) == 1 and genome.length not in lengths:
+            if isinstance(self._settings.problem, OneMax):
+                edits["problem.length"] = lengths.pop()
+            elif isinstance(genome, BinaryNumbers) and len(genome.names) == 1:
+                edits["encoding.bits"] = lengths.pop()
+        sized = edited(self._settings, edits)
+        setup = sized.setup(sized.algorithm)
+        parts = {
+            "population": population,
+            "draws": read_draws(texts["draws"]),
+            "cuts": read_loci(texts["cuts"], "by_hand.cuts", setup.pairs),
+            "flips": read_loci(texts["flips"], "by_hand.flips", setup.brood),
+        }
+        return edits | {"by_hand": {name: part for name, part in parts.items() if part}}
+
+
+def _as_text(entries: tuple[Any, ...] | None) -> str:
+    return "\n".join(
+        (", ".join(map(str, each)) or "-") if isinstance(each, tuple) else str(each)
+        for each in entries or ()
+    )

@@ -1,0 +1,63 @@
+"""Work that is done in the background, and can be cancelled."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from engine.errors import InputError
+from engine.progress import CancelledError, Progress
+
+STEPS = 1000
+
+
+class Task(QThread):
+    succeeded = Signal(object)
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, work: Callable[[Progress], object]) -> None:
+        super().__init__(parent)
+        self.done = 0.0
+        self.was_cancelled = False
+        self._work = work
+        self.finished.connect(self.deleteLater)
+
+    def start_in_view(self, window: QWidget, label: str) -> None:
+        """Start, and show its progress if it takes long."""
+        dialog = progress_dialog(window, label)
+        dialog.canceled.connect(self.requestInterruption)
+        ticker = QTimer(self, interval=100)
+        ticker.timeout.connect(lambda: dialog.setValue(int(self.done * STEPS)))
+        ticker.start()
+        dialog.canceled.connect(ticker.stop)
+        for tidy in (ticker.stop, dialog.deleteLater):
+            self.finished.connect(tidy)
+        self.start()
+
+    def run(self) -> None:
+        try:
+            result = self._work(self._report)
+        except CancelledError:
+            self.was_cancelled = True
+        except InputError as error:
+            self.failed.emit(str(error))
+        else:
+            self.succeeded.emit(result)
+
+    def _report(self, done: float) -> None:
+        self.done = done
+        if self.isInterruptionRequested():
+            raise CancelledError
+
+
+def progress_dialog(window: QWidget, label: str) -> QProgressDialog:
+    dialog = QProgressDialog(label, "Cancel", 0, STEPS + 1, window, minimumDuration=400)
+    dialog.setWindowTitle("Evolectern")
+    return dialog
+
+
+def end_all(window: QWidget) -> None:
+    for task in window.findChildren(Task):
+        task.blockSignals(True)
+        task.requestInterruption()
+        task.wait()

@@ -1,0 +1,148 @@
+"""Painting diagrams: text, boxes, arrows and strips of bits."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from math import atan2, cos, sin
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+
+from engine.population import Array
+from gui.theme import FLIP, Mark, Theme, figures, font
+from gui.views.symbols import stamp
+
+LEFT, CENTER, RIGHT = (
+    across | Qt.AlignmentFlag.AlignVCenter
+    for across in (
+        Qt.AlignmentFlag.AlignLeft,
+        Qt.AlignmentFlag.AlignHCenter,
+        Qt.AlignmentFlag.AlignRight,
+    )
+)
+_READABLE = 7.5  # pixels across, for a digit
+_DEPTHS = (0.16, 0.5, 0)  # of the colour behind a zero, a one and a wildcard
+
+
+@dataclass
+class Sketch:
+    painter: QPainter
+    theme: Theme
+
+    def __post_init__(self) -> None:
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def text(
+        self,
+        box: QRectF,
+        text: str,
+        size: float = 14,
+        align: Qt.AlignmentFlag = CENTER,
+        role: str = "ink",
+        bold: bool = False,
+    ) -> None:
+        """One line, made smaller if it would not fit."""
+        face = figures if text[-1:].isdigit() and not text[:1].isalpha() else font
+        width = QFontMetricsF(face(round(size), bold)).horizontalAdvance(text)
+        self.painter.setFont(
+            face(max(9, int(round(size) * min(1, box.width() / (width or 1)))), bold)
+        )
+        self.painter.setPen(self.theme.color(role))
+        text = self.painter.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, round(box.width()) + 3
+        )
+        self.painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
+
+    def paragraph(self, box: QRectF, text: str, size: int, role: str = "ink") -> None:
+        """Wrapped, in the largest type up to `size` that fits."""
+        flags = CENTER | Qt.TextFlag.TextWordWrap
+        while (
+            size > 10
+            and QFontMetricsF(font(size)).boundingRect(box, flags, text).height() > box.height()
+        ):
+            size -= 1
+        self.painter.setFont(font(size))
+        self.painter.setPen(self.theme.color(role))
+        self.painter.drawText(box, flags, text)
+
+    def box(
+        self, box: QRectF, fill: QColor | None = None, edge: str = "", radius: float = 5
+    ) -> None:
+        self.painter.setBrush(fill or Qt.BrushStyle.NoBrush)
+        self.painter.setPen(QPen(self.theme.color(edge), 1.5) if edge else Qt.PenStyle.NoPen)
+        self.painter.drawRoundedRect(box, radius, radius)
+
+    def line(self, start: QPointF, end: QPointF, role: str = "border", width: float = 1) -> None:
+        self.painter.setPen(QPen(self.theme.color(role), width))
+        self.painter.drawLine(start, end)
+
+    def arrow(self, start: QPointF, end: QPointF, role: str = "muted", width: float = 1.5) -> None:
+        angle, head = atan2(end.y() - start.y(), end.x() - start.x()), 4 + 2.5 * width
+        if QLineF(start, end).length() < head:
+            return
+        barbs = [
+            end - QPointF(cos(angle + turn), sin(angle + turn)) * head for turn in (-0.45, 0.45)
+        ]
+        self.line(start, (barbs[0] + barbs[1]) / 2, role, width)
+        self.polygon([end, *barbs], role)
+
+    def polygon(self, corners: Sequence[QPointF], role: str) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(self.theme.color(role))
+        self.painter.drawPolygon(QPolygonF(corners))
+
+    def mark(self, mark: Mark, point: QPointF, size: float = 0) -> None:
+        stamp(
+            self.painter,
+            replace(mark, size=round(size or mark.size)),
+            self.theme,
+            [point.toTuple()],
+        )
+
+    @contextmanager
+    def faded(self, opacity: float) -> Iterator[None]:
+        before = self.painter.opacity()
+        self.painter.setOpacity(before * opacity)
+        yield
+        self.painter.setOpacity(before)
+
+    def bits(
+        self,
+        box: QRectF,
+        digits: Array,
+        hues: Array | int = 0,
+        roles: Sequence[str] = ("population",),
+    ) -> None:
+        """A strip of 0, 1, or 2 for *. A cell's hue is its place in `roles`; -1 leaves it out."""
+        hues, cell = np.broadcast_to(hues, digits.shape), box.width() / len(digits)
+        loci = np.arange(0, len(digits), max(1, 1 / cell)).astype(int)  # no more than pixels
+        looks = np.where(hues < 0, -1, 3 * hues + digits)[loci]
+        starts = np.flatnonzero(np.diff(looks, prepend=-2) if cell < 5 else looks > -2)
+        edges = (box.left() + cell * np.append(loci[starts], len(digits))).tolist()
+        for left, right, look in zip(edges, edges[1:], looks[starts].tolist(), strict=False):
+            if look >= 0:
+                color = self.theme.tint(roles[look // 3], _DEPTHS[look % 3])
+                color = self.theme.color("ground") if look % 3 == 2 else color
+                width = right - left - (1 if cell >= 5 else -0.3)
+                self.painter.fillRect(QRectF(left, box.top(), width, box.height()), color)
+        if cell >= _READABLE and box.height() >= 11:
+            self.painter.setFont(font(int(min(0.78 * box.height(), 1.35 * cell, 28))))
+            self.painter.setPen(self.theme.color("ink"))
+            for locus in np.flatnonzero(hues >= 0).tolist():
+                place = QRectF(box.left() + locus * cell, box.top(), cell - 1, box.height())
+                self.painter.drawText(
+                    place, CENTER | Qt.TextFlag.TextDontClip, "01*"[digits[locus]]
+                )
+
+    def rings(self, box: QRectF, flips: Array) -> None:
+        """Round the flipped bits of a strip."""
+        cell = box.width() / len(flips)
+        size = max(5, min(box.height() + 1, cell + 5))
+        for x in np.unique((box.left() + (np.flatnonzero(flips) + 0.5) * cell).round()).tolist():
+            self.mark(FLIP, QPointF(x - 0.5, box.center().y()), size)
+
+    def cuts(self, box: QRectF, length: int, loci: Sequence[int], width: float = 2.5) -> None:
+        for locus in loci:
+            x = box.left() + box.width() * locus / length - 0.5
+            self.line(QPointF(x, box.top()), QPointF(x, box.bottom()), "cut", width)

@@ -1,0 +1,1 @@
+"""Step through: one generation, played a stage at a time."""
