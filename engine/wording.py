@@ -34,7 +34,9 @@ def apart(*values: float, digits: int = 3) -> list[str]:
 
 
 def percent(share: float) -> str:
-    return f"{100 * share:.1f}%" if share >= 0.001 or not share else f"{100 * share:.1g}%"
+    if share >= 0.001 or not share:
+        return f"{100 * share:.1f}%"
+    return f"{100 * share:.1g}%" if share >= 1e-5 else "<0.001%"
 
 
 def counted(count: int, noun: str) -> str:

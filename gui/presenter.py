@@ -54,6 +54,7 @@ class Presenter(QWidget):
 
     def _present(self, on: bool) -> None:
         window = self._window
+        window.setFocus()  # or hiding the form would pass the keys on to some field
         if on:
             self._state = window.windowState()
         window.setWindowState(self._state | Qt.WindowState.WindowFullScreen if on else self._state)

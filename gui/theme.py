@@ -242,5 +242,5 @@ def style_sheet(theme: Theme) -> str:
     QMainWindow::separator, QSplitter::handle {{
         background: {theme.window}; width: 6px; height: 6px;
     }}
-    QStatusBar::item {{ border: 0; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     """

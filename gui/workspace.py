@@ -80,6 +80,7 @@ class Workspace(QMainWindow):
 
     def enlarge(self, name: str | None) -> None:
         """Give one view all the room, or with None give it back."""
+        self.setFocus()  # or hiding a view would pass the keys on to some field
         if self.enlarged:
             self.restoreState(self._others[0])
         if name:
@@ -96,7 +97,7 @@ class Workspace(QMainWindow):
     def arrange(self) -> None:
         """The tab's first layout, and the place where any other view will appear."""
         docks, (_, above, below, share) = self.docks, LAYOUTS[self.tab]
-        self.enlarged = None
+        self.enlarge(None)
         for dock in docks.values():
             dock.setFloating(False)
             self.removeDockWidget(dock)

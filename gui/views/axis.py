@@ -67,8 +67,10 @@ class Axis(pg.AxisItem):
         room = 34
         if self.orientation == "bottom":
             room = 24 + _CHARACTER * len(self._text(high, (high - low) / 9))
-        count = min(max(pixels / self._zoom / room, 1), 11.1)
-        step = max(round_up((high - low) / count), self.whole or self.powers)
+        step = round_up((high - low) / min(max(pixels / self._zoom / room, 1), 11.1))
+        while len(multiples(step, low, high)) < 2 and step > (high - low) / 4:  # one gives no scale
+            step = round_up(step / 3)
+        step = max(step, self.whole or self.powers)
         return [(step, multiples(step, low, high))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:

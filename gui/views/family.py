@@ -90,6 +90,7 @@ class Family(Diagram):
         self, sketch: Sketch, node: Ancestor, column: QRectF, pitch: float, depth: int
     ) -> QPointF:
         """A node in the middle of its column, its parents to the left. Returns its right end."""
+        assert self.found
         length = self.frame.snapshot.setup.genome.length
         box = QRectF(column.left(), column.center().y() - _NODE / 2, column.width(), _NODE)
         caption, strip = box.adjusted(0, 0, 0, -16), box.adjusted(0, 15, 0, 0)
@@ -98,6 +99,8 @@ class Family(Diagram):
             if node.number
             else f"Founder {node.place + 1}"
         )
+        if node is self.found.tree and 0 < node.number < self.found.number:
+            name = f"Born as {name}"
         sketch.text(caption.adjusted(0, 0, -44, 0), name, 12, LEFT)
         sketch.text(caption, number(node.fitness, 4), 12, RIGHT, "muted")
         digits, swaps, flips = (

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPen
+from PySide6.QtGui import QColor, QPen
 
 from engine.analysis.lineage import Takeover, takeover
 from engine.progress import Progress
@@ -19,6 +19,7 @@ from gui.views.plot import Plot
 from gui.views.sketch import Sketch
 
 _BANDS = 40
+_DEPTHS = (0.5, 0.25, 0.75)
 
 
 class Founders(Plot):
@@ -62,11 +63,11 @@ class Founders(Plot):
         )
         painter, sketch = canvas.painter, Sketch(canvas.painter, self.theme)
         painter.setPen(QPen(self.theme.color("paper"), 0.7))
-        roles = [*map(look.series, named.tolist()), "border"]
-        for index, role in enumerate(roles):
+        colors = [*map(self._color, named.tolist()), self.theme.tint("border", 0.6)]
+        for index, color in enumerate(colors):
             lower, upper = (canvas.pixels(numbers, tops[:, index + side]) for side in (0, 1))
             alive = 1 + np.flatnonzero(np.append(1, (lower - upper)[:-1, 1]) > 1e-6)[-1]
-            painter.setBrush(self.theme.tint(role, 0.6))
+            painter.setBrush(color)
             painter.drawPath(pg.arrayToQPath(*np.vstack((upper[:alive], lower[:alive][::-1])).T))
         for index, founder in enumerate(named.tolist()):
             lower, upper = (canvas.pixels(numbers, tops[:, index + side]) for side in (0, 1))
@@ -81,6 +82,10 @@ class Founders(Plot):
                 sketch.text(
                     QRectF(places[best] - 30, y - 8, 60, 16), str(founder + 1), 13, bold=True
                 )
+
+    def _color(self, founder: int) -> QColor:
+        """Founders that share a hue differ in its depth."""
+        return self.theme.tint(look.series(founder), _DEPTHS[founder // look.SERIES % len(_DEPTHS)])
 
     def click(self, point: QPointF) -> None:
         self.sought.emit(round(self.x_at(point)), None)

@@ -26,6 +26,7 @@ from gui.widgets import plain_label, tool_button
 _MOST = 5
 _ROW, _NAME, _FACTS = 21, 40, 236
 _NONE_FITTER = "No other short schema is fitter than the mean in this generation."
+_INVITATION = "Type a schema, click the loci below, or press Suggest."
 _BOUND = Mark("Holland's bound", "ink", "dots", 2)
 _EXACT = Mark("Exact expectation", "ink", "line", 1.2)
 
@@ -114,7 +115,10 @@ class SchemaLab(Plot):
         self.mend.setVisible(bool(broken) and not self.printing)
 
     def draw(self, canvas: Canvas) -> None:
-        if not (self.found and (highlight := self.highlight(self.frame))):
+        if not (highlight := self.highlight(self.frame)):
+            box = QRectF(0, 0, canvas.width, canvas.height)
+            Sketch(canvas.painter, self.theme).paragraph(box, _INVITATION, 15, "muted")
+        if not (self.found and highlight):
             return
         past = self.found.numbers <= self.frame.snapshot.number
         numbers, values = self.found.numbers[past], self.found.values[..., past]

@@ -142,6 +142,14 @@ class Sketch:
         for x in np.unique((box.left() + (np.flatnonzero(flips) + 0.5) * cell).round()).tolist():
             self.mark(FLIP, QPointF(x - 0.5, box.center().y()), size)
 
+    def ticks(self, box: QRectF, swapped: Array) -> None:
+        """A bar over each swapped locus of a strip."""
+        cell = box.width() / len(swapped)
+        loci = np.arange(0, len(swapped), max(1, 1 / cell)).astype(int)
+        for left in (box.left() + cell * loci[swapped[loci]]).tolist():
+            bar = QRectF(left, box.top(), max(1, cell - 1), box.height())
+            self.painter.fillRect(bar, self.theme.color("cut"))
+
     def cuts(self, box: QRectF, length: int, loci: Sequence[int], width: float = 2.5) -> None:
         for locus in loci:
             x = box.left() + box.width() * locus / length - 0.5

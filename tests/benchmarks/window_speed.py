@@ -1,10 +1,11 @@
-"""Times the window: start-up, a frame, input latency, and the engine's speed while watched.
+"""Times the window: start-up, a jump, a frame, input latency, and the engine's speed.
 
-It needs a display of 1600 x 900; scripts/benchmark provides one.
+It needs Linux and a display of 1600 x 900; scripts/benchmark provides one.
 """
 
 import gc
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -171,6 +172,34 @@ def flat_out(settings, seconds=4):
     return latency, len(shown) / seconds, shown[-1] / headless
 
 
+def jumps():
+    """Through the window, from asking to painted: times in ms, and the growth in memory in MB."""
+    settings = ["problem.length=100", "algorithm={population=500}", "stop={generations=100000}"]
+    window = opened(load("onemax", settings))
+    before = megabytes("VmRSS")
+    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
+    window.engine.send(lambda worker: worker.set_pace(inf))
+    window.engine.send(lambda worker: worker.play(True))
+    while not window.frame.snapshot.stop_reason:
+        wait(0.2)
+    times = []
+    for number in np.random.default_rng(1).integers(100_000, size=200).tolist():
+        started = time.perf_counter()
+        window.seek(number)
+        while window.frame.snapshot.number != number:
+            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        for _ in range(3):
+            app.processEvents()
+        times.append(1000 * (time.perf_counter() - started))
+    growth = megabytes("VmHWM") - before
+    window.close()
+    return times, growth
+
+
+def megabytes(field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+
 def report(what, figure, target):
     print(f"| {what} | {figure} | {target} |", flush=True)
 
@@ -183,6 +212,10 @@ if __name__ == "__main__":
     app = application()
     gc.disable()
     sys.setswitchinterval(0.001)
+    times, growth = jumps()
+    long_run = "500 x 100 bits, 100,000 generations"
+    report(f"{long_run}: peak growth in memory", f"{growth:.0f} MB", "512 MB")
+    report(f"{long_run}: a jump", f"{np.median(times):.0f} ms, at worst {max(times):.0f}", "50 ms")
     ours = min(frame_milliseconds(HUNDRED, 100) for _ in range(3))
     report("A frame, 100 individuals", f"{ours:.1f} ms", "16 ms")
     theirs = min(matplotlib_milliseconds(HUNDRED, 100) for _ in range(3))

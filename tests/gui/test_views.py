@@ -6,6 +6,7 @@ from engine.encodings import bits
 from engine.timeline import Timeline
 from gui.export.figures import Page
 from gui.frame import Frame
+from gui.task import Task
 from gui.theme import LIGHT
 from gui.views.catalogue import OF_A_RUN
 from gui.views.outline import Outline
@@ -150,5 +151,6 @@ def test_awkward_runs_are_drawn_without_complaint(qtbot, settings):
             qtbot.addWidget(view)
             view.show()
             view.display(frame)
+            qtbot.waitUntil(lambda view=view: not view.findChild(Task))
             assert not view.grab().toImage().allGray()
         assert not Page(kind, {}, frame).image().allGray()

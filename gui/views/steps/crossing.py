@@ -21,7 +21,8 @@ def draw_crossing(scene: Scene) -> None:
             _draw_rows(scene, table, done)
             table.draw_total()
         for row in pool.rows:
-            pool.link(row, crossed, row)
+            if walk.are_crossed[row // 2]:
+                pool.link(row, crossed, row, "cut")
         return
     done = min(2 * (pair + (scene.time == 1)), walk.setup.brood)
     group = spliced(walk.crossed, walk.pool, done)
@@ -97,8 +98,11 @@ def _draw_pair(scene: Scene, first: QRectF, pair: int) -> None:
     for box in (both, both.translated(0, drop)):
         sketch.cuts(box, scene.length, cuts, 3)
     x = both.center().x() if len(cuts) != 1 else both.left() + both.width() * cuts[0] / scene.length
+    label_box = QRectF(x - 200, both.top() - 24, 400, 22)
     if cuts:
-        label_box = QRectF(x - 200, both.top() - 24, 400, 22)
         sketch.text(label_box, f"cut after {name_loci(cuts)}", 15, role="cut", bold=True)
+    elif swapped.any():
+        sketch.text(label_box, "swap the marked loci", 15, role="cut", bold=True)
+        sketch.ticks(QRectF(both.left(), both.top() + 1, both.width(), 5), swapped)
     middle = QPointF(both.center().x(), both.bottom() + 5)
     sketch.arrow(middle, middle + QPointF(0, 28), width=2)
