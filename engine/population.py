@@ -1,7 +1,8 @@
 """Populations as arrays. The first axis is always the run, the second the individual."""
 
 from functools import lru_cache
-from typing import Any, TypeAlias
+from operator import itemgetter
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,13 +20,8 @@ class Population(dict[str, Array]):
 
     __slots__ = ()
 
-    @property
-    def genes(self) -> Array:
-        return self["genes"]
-
-    @property
-    def score(self) -> Array:
-        return self["score"]
+    genes = cast(Array, property(itemgetter("genes")))
+    score = cast(Array, property(itemgetter("score")))
 
     @property
     def size(self) -> int:
@@ -33,14 +29,17 @@ class Population(dict[str, Array]):
 
     def take(self, chosen: Array) -> "Population":
         """The individuals at `chosen`, which is (runs, count)."""
-        rows = _rows(chosen, self.size)
-        taken = Population()
+        rows, taken = _rows(chosen, self.size), Population()
         for name, array in self.items():
-            taken[name] = array.reshape((-1, *array.shape[2:])).take(rows, axis=0)
+            end_to_end = array[0] if len(array) == 1 else array.reshape(-1, *array.shape[2:])
+            taken[name] = end_to_end.take(rows, 0)
         return taken
 
     def first(self, count: int) -> "Population":
-        return Population({name: array[:, :count] for name, array in self.items()})
+        first = Population()
+        for name, array in self.items():
+            first[name] = array[:, :count]
+        return first
 
     def of(self, runs: Array) -> "Population":
         return Population({name: array[runs] for name, array in self.items()})
@@ -48,7 +47,7 @@ class Population(dict[str, Array]):
     def join(self, others: "Population") -> "Population":
         joined = Population()
         for name, array in self.items():
-            joined[name] = np.concatenate((array, others[name]), axis=1)
+            joined[name] = np.concatenate((array, others[name]), 1)
         return joined
 
 

@@ -32,7 +32,7 @@ class Generational(Survivors):
         previous = generation.previous
         staying = fittest(previous.score, setup.size - setup.brood)
         children = _places(len(staying), setup.size, setup.brood)
-        generation.survivors = np.concatenate((staying, children), axis=1)
+        generation.survivors = np.concatenate((staying, children), 1)
         generation.population = previous.take(staying).join(generation.children)
 
 

@@ -27,7 +27,8 @@ def winners(slices: Array, spins: Array) -> Array:
     places = np.empty(spins.shape, np.intp)
     for run in range(len(places)):
         wheel = np.add.accumulate(slices[run])
-        places[run] = (wheel / wheel[-1]).searchsorted(spins[run])
+        wheel /= wheel[-1]
+        places[run] = wheel.searchsorted(spins[run])
     return places
 
 
@@ -69,12 +70,12 @@ class Wheel(Table):
 
     def slices(self, score: Array, maximizes: bool) -> Array:
         """Each individual's slice (runs, individuals), in no particular unit."""
-        valid = np.isfinite(score)
-        slices = score * _SHRINK
-        floor = 0 if self.scaling == "raw" and maximizes else np.inf
-        slices -= np.minimum.reduce(slices, axis=1, keepdims=True, where=valid, initial=floor)
-        if self.scaling in ("linear", "sigma"):
-            slices = self._stretched(np.where(valid, slices, 0), valid)
+        slices, is_raw = score * _SHRINK, self.scaling == "raw" and maximizes
+        if not is_raw or slices.item(slices.argmin()) < 0:
+            valid, floor = np.isfinite(score), 0 if is_raw else np.inf
+            slices -= np.minimum.reduce(slices, axis=1, keepdims=True, where=valid, initial=floor)
+            if self.scaling in ("linear", "sigma"):
+                slices = self._stretched(np.where(valid, slices, 0), valid)
         slices += _SLIVER
         return np.maximum(slices, _SPECK, out=slices)
 

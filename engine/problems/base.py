@@ -13,7 +13,7 @@ from engine.population import Array
 Goal: TypeAlias = Literal["maximize", "minimize"]
 Ranges: TypeAlias = Mapping[str, tuple[float, float]]
 
-
+_WORST = np.array(-np.inf)  # numpy takes an array more quickly than a float
 _GRID_POINTS = 1_000_000
 _GRID_OPERATIONS = 20_000_000  # a long formula gets a coarser grid
 
@@ -73,7 +73,7 @@ class Problem(Kind):
 
     def score(self, fitness: Array) -> Array:
         """Fitness such that higher is better, and whatever is not a finite number is worst."""
-        return np.where(np.isfinite(fitness), fitness if self.maximizes else -fitness, -np.inf)
+        return np.where(np.isfinite(fitness), fitness if self.maximizes else -fitness, _WORST)
 
     def fitness(self, score: Array) -> Array:
         """Scores in the problem's own terms, with NaN where they are invalid."""

@@ -104,17 +104,14 @@ class Expression:
 
     def evaluate(self, values: Array) -> Array:
         """The formula's value (...) at values (..., variables)."""
-        stack: list[Array] = []
+        stack: list[Any] = []
         for instruction in self.program:
-            if isinstance(instruction, int):
-                stack.append(values[..., instruction])
-            elif not isinstance(instruction, Operation):
-                stack.append(instruction)
-            elif instruction.arity == 1:
-                stack[-1] = instruction.function(stack[-1])
+            if type(instruction) is Operation:
+                function, arity = instruction
+                last = stack.pop()
+                stack.append(function(last) if arity == 1 else function(stack.pop(), last))
             else:
-                right = stack.pop()
-                stack[-1] = instruction.function(stack[-1], right)
+                stack.append(values[..., instruction] if type(instruction) is int else instruction)
         result = stack.pop()
         return result if result.ndim else np.full(values.shape[:-1], result)
 

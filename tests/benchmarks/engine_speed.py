@@ -98,13 +98,14 @@ def onemax(size, length, target, peer_generations):
     return Workload(title, settings, PeerOneMax(length), size, target, peer_generations)
 
 
+TYPED = {"expression": "10 sin 5x + 7|x-5| + 10", "variables": {"x": [0, 10]}}
 WORKLOADS = {
     "W1": onemax(100, 100, 3.5, 500),
     "W2": onemax(1000, 1000, 25, 50),
     "W3": onemax(10_000, 1000, 25, 10),
     "W4": Workload(
         "Sine peaks, 100 x 20 bits, roulette",
-        {"problem": {"kind": "formula", "variables": {"x": [0, 10]}}, "encoding": {"bits": 20}},
+        {"problem": TYPED, "encoding": {"bits": 20}},
         PeerFunction(20, 0, 10, sine_peaks_cost),
         population=100,
         target=3,
