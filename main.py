@@ -1,6 +1,7 @@
 """Evolectern: watch genetic algorithms work. With no command, it opens the window."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,12 +18,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         arguments.insert(0, "open")
     options = _parser().parse_args(arguments)
     try:
-        return int(options.act(options))
+        status = int(options.act(options))
+        sys.stdout.flush()
+        return status
     except InputError as error:
         print(f"evolectern: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # as in `evolectern list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -62,9 +62,11 @@ def run(
             _explain_finished(start.head)
         timeline = start.having(_evolve(Run(start.head)))
     snapshot = timeline.head
-    print(json.dumps(snapshot.result(), allow_nan=False) if as_json else _summary(snapshot))
-    for path, write in outputs.items():
-        write(timeline, path)
+    try:
+        print(json.dumps(snapshot.result(), allow_nan=False) if as_json else _summary(snapshot))
+    finally:  # even if nobody is reading any more
+        for path, write in outputs.items():
+            write(timeline, path)
     return INTERRUPTED if snapshot.stop_reason == "interrupted" else 0
 
 

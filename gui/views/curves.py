@@ -27,10 +27,6 @@ def horizon(snapshot: Snapshot) -> int:
     return max(1, snapshot.number, last if last <= max(round_number, 100) else round_number)
 
 
-def time_span(snapshot: Snapshot) -> Span:
-    return -0.012 * horizon(snapshot), 1.012 * horizon(snapshot)
-
-
 class _Curve(NamedTuple):
     branch: Branch
     mark: Mark

@@ -1,5 +1,6 @@
 """A figure that is painted freely, with no axes."""
 
+from math import inf
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -50,6 +51,7 @@ class Diagram(Figure):
     """It is drawn as if on an area of at least the `least` size, and scaled to fit."""
 
     least = (560, 250)
+    most_scale = inf
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
@@ -73,7 +75,8 @@ class _DiagramPad(Pad):
 
     def scale(self) -> float:
         width, height = self._diagram.least
-        return max(0.1, min(self.width() / width, self.height() / height))
+        most = self._diagram.most_scale * super().scale()
+        return max(0.1, min(self.width() / width, self.height() / height, most))
 
     def draw(self, sketch: Sketch, area: QRectF) -> None:
         self._diagram.draw(sketch, area)

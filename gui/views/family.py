@@ -26,6 +26,7 @@ class Family(Diagram):
     name = "lineage"
     title = "Lineage"
     least = (560, 225)
+    most_scale = 1.3
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
@@ -99,10 +100,11 @@ class Family(Diagram):
             if node.number
             else f"Founder {node.place + 1}"
         )
-        if node is self.found.tree and 0 < node.number < self.found.number:
-            name = f"Born as {name}"
-        sketch.text(caption.adjusted(0, 0, -44, 0), name, 12, LEFT)
-        sketch.text(caption, number(node.fitness, 4), 12, RIGHT, "muted")
+        fitness = number(node.fitness, 4)
+        sketch.text(caption.adjusted(0, 0, -8 * len(fitness) - 4, 0), name, 12, LEFT)
+        sketch.text(caption, fitness, 12, RIGHT, "muted")
+        if node is self.found.tree and node.number < self.found.number:
+            sketch.text(caption.translated(0, _NODE + 2), "and kept ever since", 12, LEFT, "muted")
         digits, swaps, flips = (
             bits.unpack(a, length) for a in (node.genes, node.swaps, node.flips)
         )

@@ -38,7 +38,9 @@ class Founders(Plot):
         if found:
             row = found.numbers.searchsorted(self.frame.snapshot.number, "right") - 1
             left = int(np.count_nonzero(found.shares[row]))
-            text = f"A band for each founder; {left:,} of {found.shares.shape[1]:,} left"
+            size = found.shares.shape[1]
+            who = "each founder" if size <= _BANDS else f"each of {_BANDS} founders"
+            text = f"A band for {who}; {left:,} of {size:,} left"
             if found.is_settled and row == len(found.numbers) - 1:
                 text += f", for good since generation {found.numbers[-1]:,}"
                 end = min(end, max(20, 2 * int(found.numbers[-1])))

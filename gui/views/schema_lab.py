@@ -16,7 +16,7 @@ from gui.panels.editors import Field
 from gui.theme import Mark, Theme
 from gui.views.axis import padded
 from gui.views.canvas import Canvas
-from gui.views.curves import time_span
+from gui.views.curves import horizon
 from gui.views.diagram import Pad
 from gui.views.inquiry import Inquiry
 from gui.views.plot import Plot
@@ -95,7 +95,8 @@ class SchemaLab(Plot):
         found = self.inquiry.findings()
         self.found = found if found and found.schemata == tracked else None
         span = padded(0, snapshot.setup.size, 0.04, 0.04)
-        self.set_axes("Generation", time_span(self.frame.head), "Members", span)
+        end = horizon(self.frame.head)
+        self.set_axes("Generation", (-0.012 * end, 1.07 * end), "Members", span)
         marks = []
         if highlight := self.highlight(self.frame):
             name = f"H{tracked.index(highlight[0]) + 1}"

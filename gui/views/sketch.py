@@ -1,5 +1,6 @@
 """Painting diagrams: text, boxes, arrows and strips of bits."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -57,6 +58,7 @@ class Sketch:
     def paragraph(self, box: QRectF, text: str, size: int, role: str = "ink") -> None:
         """Wrapped, in the largest type up to `size` that fits."""
         flags = CENTER | Qt.TextFlag.TextWordWrap
+        text = re.sub(r"(?<=\w) (?=\d)", "\N{NO-BREAK SPACE}", text)  # "parent 2" stays together
         while (
             size > 10
             and QFontMetricsF(font(size)).boundingRect(box, flags, text).height() > box.height()

@@ -1,7 +1,7 @@
 """Selection: the population, the wheel, tournament or ranks that choose from it, and the pool."""
 
 from itertools import pairwise
-from math import cos, sin, tau
+from math import copysign, cos, sin, tau
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -101,9 +101,11 @@ def _draw_wheel(scene: Scene, box: QRectF, draw: Spins, winner: int) -> None:
 
     for spin in spins.tolist() if has_many and len(spins) <= 200 else ():
         draw_pointer(spin - stop + turned, 14, "terrain")
-    draw_pointer(spins[index] - stop + turned, 26, "ink")
-    reading = number((spins[index] - stop + turned) % 1 or 1, 3)
-    sketch.text(_around(centre - QPointF(0, radius + 38), 120), reading, 20, bold=True)
+    draw_pointer(share := spins[index] - stop + turned, 26, "ink")
+    # The reading is above the wheel or below it, whichever is nearer to its pointer.
+    reach = at(share, radius) - centre
+    spot = centre + QPointF(0.9 * reach.x(), copysign(radius + 38, reach.y()))
+    sketch.text(_around(spot, 120), number(share % 1 or 1, 3), 20, bold=True)
 
 
 def _draw_tournament(scene: Scene, box: QRectF, rivals: list[int], winner: int) -> None:
