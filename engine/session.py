@@ -78,19 +78,18 @@ class Session:
         """Go on with new values at some dotted keys: in this run, a branch of it, or a new one."""
         old = self._run.settings.in_force(self.number)
         new = edited(old, edits)
-        differing = {name: value for name, value in new if value != getattr(old, name)}
-        plan = self._plan.model_copy(update=differing)
-        plan = plan.changed(0, new.algorithm) if "algorithm" in differing else plan.fitted()
-        if "by_hand" in edits:  # it was checked against the algorithm in force
-            plan = new.model_copy(update={"stop": plan.stop})
         if "by_hand" in edits or not new.starts_like(old):
-            self.open(plan)
+            old = old.model_copy(update={"stop": self._plan.stop})  # not those of an extension
+            new = edited(old, edits)
+            is_scheduled = self._plan.changes and "by_hand" not in edits
+            self.open(self._replanned(old, new) if is_scheduled else new)
             return
-        if "algorithm" in differing:
+        plan = self._replanned(old, new)
+        if new.algorithm != old.algorithm:
             if self._place is not None:
                 self.fork()
             self._run.change(new.algorithm)
-        if "stop" in differing:
+        if new.stop != old.stop:
             self._run.stop_at(new.stop)
         self._shown = None
         self._amend(self._serial, plan=plan)
@@ -102,9 +101,7 @@ class Session:
 
     def fork(self) -> None:
         """Start a branch at the generation being shown. Left alone, it repeats the original."""
-        (branch,) = self._lettered([Branch(self.snapshot(), self._plan, fork=self.number)])
-        self._branches = {each.serial: each for each in (*self.timeline().branches, branch)}
-        self._resume(branch)
+        self._add(Branch(self.snapshot(), self._plan, fork=self.number))
 
     def switch(self, serial: int) -> None:
         """Show another branch, at the same generation if we are in the past."""
@@ -121,10 +118,11 @@ class Session:
         self._amend(serial, pinned=pinned)
 
     def delete(self, serial: int) -> None:
-        """Remove a branch, unless it is the last. How things were stays among the earlier runs."""
+        """Remove a branch, unless it is the last. It stays among the earlier runs."""
         others = [each for each in self._branches if each != serial]
         if others and serial in self._branches:
-            self._remember(self.timeline())
+            (branch,) = (each for each in self.timeline().branches if each.serial == serial)
+            self._remember(Timeline((branch,), branch, was_deleted=True))
             if serial == self._serial:
                 self.switch(others[-1])
             del self._branches[serial]
@@ -145,7 +143,10 @@ class Session:
         self._resume(arrivals[start.branches.index(start.current)])
 
     def recall(self, timeline: Timeline) -> None:
-        self.open(timeline)
+        if timeline.was_deleted:
+            self._add(timeline.current.renewed())
+        else:
+            self.open(timeline)
         self.earlier = [each for each in self.earlier if each is not timeline]
 
     # How it is done
@@ -154,9 +155,20 @@ class Session:
     def _plan(self) -> Settings:
         return self._branches[self._serial].plan
 
+    def _replanned(self, old: Settings, new: Settings) -> Settings:
+        """The plan, with what was edited. Its schedule lasts until the algorithm is edited."""
+        differing = {name: value for name, value in new if value != getattr(old, name)}
+        plan = self._plan.model_copy(update=differing)
+        return plan.changed(0, new.algorithm) if "algorithm" in differing else plan.fitted()
+
     def _amend(self, serial: int, **values: Any) -> None:
         if serial in self._branches:
             self._branches[serial] = replace(self._branches[serial], **values)
+
+    def _add(self, branch: Branch) -> None:
+        (branch,) = self._lettered([branch])
+        self._branches = {each.serial: each for each in (*self.timeline().branches, branch)}
+        self._resume(branch)
 
     def _resume(self, branch: Branch) -> None:
         self._run = Run(branch.snapshot, budget=_RUNNING_BYTES)
@@ -182,7 +194,7 @@ class Session:
         share = _ASIDE_BYTES // _EARLIER_RUNS // len(timeline.branches)
         branches = tuple(branch.within(share) for branch in timeline.branches)
         current = branches[timeline.branches.index(timeline.current)]
-        earlier = [Timeline(branches, current), *self.earlier]
+        earlier = [replace(timeline, branches=branches, current=current), *self.earlier]
         # Settings that were never run must not crowd out runs.
         runs = [each for each in earlier if _has_run(each)][:_EARLIER_RUNS]
         unrun = [each for each in earlier if not _has_run(each)][:_EARLIER_UNRUN]
@@ -190,7 +202,8 @@ class Session:
 
 
 def _has_run(timeline: Timeline) -> bool:
-    return any(branch.snapshot.number and not branch.pinned for branch in timeline.branches)
+    replaced = (each for each in timeline.branches if timeline.was_deleted or not each.pinned)
+    return any(branch.snapshot.number for branch in replaced)
 
 
 def _is_worth_keeping(timeline: Timeline, successor: Settings) -> bool:

@@ -40,6 +40,7 @@ class Branch:
 class Timeline:
     branches: tuple[Branch, ...]
     current: Branch  # the one of them that is being shown
+    was_deleted: bool = False  # from among other branches, which it is to rejoin
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Timeline":

@@ -69,7 +69,8 @@ class _Case:
         """A difference too small to matter."""
         founders = self.snapshot.history.shelves["score"][0]
         gaps = np.abs(founders[np.isfinite(founders)] - np.fmax(self.ideal, self.best))
-        return 1e-6 * float(np.median(gaps)) if len(gaps) else 0
+        scale = np.fmax(1, abs(self.ideal))
+        return 1e-6 * float(min(np.median(gaps), scale)) if len(gaps) else 0
 
     @property
     def has_arrived(self) -> bool:
@@ -127,8 +128,8 @@ def _obstacle(case: _Case) -> Diagnoses:
             state = "converged" if case.last["diversity"] < 0.3 else "got stuck"
             yield Diagnosis(
                 f"The run has {state} on a local {peak}.",
-                f"{since} Every way from here starts by getting worse, so it takes a jump. More "
-                "individuals, more mutation or weaker selection make one likelier.",
+                f"{since} Small steps lead no further than {case.words(top.score)[0]}, so it takes "
+                "a jump. More individuals, more mutation or weaker selection make one likelier.",
             )
     elif top and is_trapped and isinstance(case.genome, BinaryNumbers) and not case.genome.gray:
         yield from _cliff(case, case.genome, since)
@@ -194,7 +195,7 @@ def _lost_bits(case: _Case) -> Diagnoses:
         return
     wanted = _optimal_bits(case)
     if wanted is not None:
-        needed = wanted[fixed] == missing
+        needed = (wanted[fixed] == missing) & _matter(wanted, case)[fixed]
         fixed, missing = fixed[needed], missing[needed]
     if not len(fixed):
         return
@@ -210,7 +211,7 @@ def _lost_bits(case: _Case) -> Diagnoses:
     need = "" if wanted is None else "The optimum needs what is missing. "
     wait = "with no mutation it is gone for good"
     if case.flip_chance:
-        generations = number(1 / (1 - (1 - case.flip_chance) ** case.setup.brood), 2)
+        generations = number(-1 / np.expm1(case.setup.brood * np.log1p(-case.flip_chance)), 2)
         wait = f"mutation tries a given locus about once in {float(generations):,g} generations"
     sentence = listed(losses)
     yield Diagnosis(
@@ -232,6 +233,15 @@ def _optimal_bits(case: _Case) -> Array | None:
         whole = min(max(round(step), 0), 2**size - 1)
         text += f"{whole ^ whole >> 1 if genome.gray else whole:0{size}b}"
     return np.array(list(text), int)
+
+
+def _matter(optimal: Array, case: _Case) -> Array:
+    """For each locus, whether the optimum is worse with that bit flipped."""
+    chromosome = bits.pack(optimal)
+    around = peaks.neighbours(chromosome, case.setup)
+    if around is None:
+        return np.ones(len(optimal), bool)
+    return around < peaks.true_score(chromosome[None], case.setup)
 
 
 def _fixed_since(case: _Case, loci: Array) -> Array:

@@ -119,7 +119,7 @@ def _pair(walk: Walkthrough, pair: int) -> str:
     own, mate = walk.pool.genes[2 * pair : 2 * pair + 2]
     child = walk.crossed.genes[2 * pair]
     if crossed and (np.array_equal(child, own) or np.array_equal(child, mate)):
-        outcome += " They are too alike for that to make anything new."
+        outcome += " That only gives the same two chromosomes again."
     if 2 * pair + 1 == walk.setup.brood:
         outcome += " Only the first child is needed."
     return f"{lead} {outcome}"
@@ -128,10 +128,13 @@ def _pair(walk: Walkthrough, pair: int) -> str:
 def _crossing(walk: Walkthrough) -> str:
     if not walk.exchanges:
         return "There is no crossover, so each child starts as a copy of its parent."
-    crossed, pairs = int(walk.are_crossed.sum()), walk.setup.pairs
-    return (
-        f"Crossed: {crossed:,} of {counted(pairs, 'pair')}. {_trend(walk, walk.pool, walk.crossed)}"
-    )
+    text = f"Crossed: {walk.are_crossed.sum():,} of {counted(walk.setup.pairs, 'pair')}."
+    if walk.setup.problem.deviation:
+        return f"{text} The children are shown without noise, since they are not yet measured."
+    if (brood := walk.setup.brood) % 2:
+        text += f" Child {brood + 1:,} is not needed, so its row is left out of both sides."
+    needed = Group(*(array[:brood] for array in walk.pool))
+    return f"{text} {_trend(walk, needed, walk.crossed)}"
 
 
 def _mutant(walk: Walkthrough, child: int) -> str:
@@ -156,6 +159,8 @@ def _mutation(walk: Walkthrough) -> str:
     flips = int(np.bitwise_count(walk.flips).sum())
     expected = number(brood * walk.algorithm.mutation.flips_per_child(length), 3)
     text = f"Flipped: {flips:,} of {counted(brood * length, 'bit')}, against {expected} expected."
+    if walk.setup.problem.deviation:
+        return f"{text} The children are then measured, with noise."
     return f"{text} {_trend(walk, walk.crossed, walk.children)}"
 
 
@@ -167,8 +172,8 @@ def _survival(walk: Walkthrough) -> str:
     if isinstance(rule, Best):
         text = f"Parents and children compete, and the best {setup.size:,} stay: {places}"
     elif isinstance(rule, RouletteSurvivors):
-        spared = f"After {elites}, a" if setup.elites else "A"
-        text = f"{spared} wheel shared by parents and children gives {places}"
+        spared = f" all but {elites}" if setup.elites else " the survivors"
+        text = f"A wheel shared by parents and children chooses{spared}. In all: {places}"
     elif isinstance(rule, SteadyState):
         text = f"The worst {young:,} of the old generation must make way for the children."
     elif old:

@@ -18,8 +18,9 @@ from engine.operators.stage import Setup
 from engine.operators.survivors import Generational
 from engine.population import Array, Population
 from engine.progress import Progress, silently
-from engine.settings import Algorithm
+from engine.settings import Algorithm, Settings
 from engine.snapshot import Snapshot
+from engine.wording import listed
 
 _WILDCARDS = str.maketrans(dict.fromkeys("#?x∗✱", "*") | dict.fromkeys(" ,'\"`|", ""))
 _POINTS = 300
@@ -162,6 +163,20 @@ def breaches(algorithm: Algorithm) -> dict[str, dict[str, Any]]:
     elif algorithm.elites:
         found["elites"] = {"algorithm.elites": 0}
     return found
+
+
+def verdict(settings: Settings, number: int) -> str:
+    """Whether the theorem applies to a run, as far as this generation."""
+    if broken := list(breaches(settings.algorithm_after(number))):
+        return f"The theorem does not allow for {listed(broken)}, so its curves need not hold."
+    mended = [
+        change.generation
+        for before, change in zip(settings.algorithms, settings.changes, strict=False)
+        if change.generation <= number and breaches(before)
+    ]
+    if mended:
+        return f"The settings meet the theorem's assumptions only after generation {mended[-1]:,}."
+    return "The settings meet the theorem's assumptions. It bounds a mean, not this run."
 
 
 @np.errstate(all="ignore")

@@ -11,12 +11,14 @@ from engine.history import shelved
 from engine.operators.evaluation import Evaluate, Recorded, measure
 from engine.operators.stage import Generation, NoDraw, Setup
 from engine.population import Array
+from engine.problems.base import NumericProblem
 from engine.progress import Progress, part, silently
 from engine.replay import Stretch
 from engine.snapshot import Snapshot
 from engine.timeline import Timeline
 
-_TOLERANCE = 1e-10  # of a value, or of the founders' typical fitness if that is more
+_TOLERANCE = 1e-10  # of a value
+_COMPUTED = ("mean", "std")  # the rest of the log is counted, or copied from the scores
 _OF_ONE_POPULATION = ("best", "mean", "worst", "std", "diversity")
 
 
@@ -64,10 +66,8 @@ class _Audit:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._has_gaps = bool(snapshot.elsewhere) and snapshot.history.stride > 1
-        founders = np.abs(snapshot.history.shelves["score"][0])
-        valid = founders[np.isfinite(founders)]
-        self._typical = float(np.median(valid)) if len(valid) else 0.0
+        rounds = bool(snapshot.elsewhere) and isinstance(snapshot.setup.problem, NumericProblem)
+        self._has_gaps = rounds and snapshot.history.stride > 1
 
     def findings(self, progress: Progress) -> Iterator[Finding]:
         snapshot = self._snapshot
@@ -106,19 +106,25 @@ class _Audit:
         before = log[first - 1 : first] if first else Log(1).last
         ours = summarize(generations, shelved(generations), before, stretch.era.setup)[:, 0]
         theirs = log[first : first + len(ours)]
+        margin = _TOLERANCE * np.fmax(np.abs(ours["best"]), np.abs(ours["worst"]))
+        is_counted = not any(each.reevaluate for each in self._snapshot.settings.algorithms)
         for name in ROW.names or ():
             if np.array_equal(ours[name], theirs[name], equal_nan=True):
                 continue
             if name == "stall" and self._has_gaps:  # a last digit can count as an improvement
                 yield _CONSISTENT
                 continue
-            exact = name == "diversity" or ROW[name].kind == "i"
-            close = ours[name] == theirs[name] if exact else self._close(ours[name], theirs[name])
             yield _CONSISTENT
-            for number in (first + np.flatnonzero(~close)).tolist():
+            close = np.isclose(theirs[name], ours[name], 0, np.nan_to_num(margin), equal_nan=True)
+            differ = ~np.isclose(theirs[name], ours[name], 0, 0, equal_nan=True)
+            for row in np.flatnonzero(differ).tolist():
+                number = first + row
                 stored = name in _OF_ONE_POPULATION and self._snapshot.history.checkpoint(number)
-                judge = _mismatch if stored else self._doubt
-                yield judge(number, f"the log's {name} is not that of the run")
+                is_sure = stored or (name == "evaluations" and is_counted)
+                may_round = name in _COMPUTED or (self._has_gaps and not is_sure)
+                if not (may_round and close[row]):
+                    judge = _mismatch if is_sure else self._doubt
+                    yield judge(number, f"the log's {name} is not that of the run")
 
     def _check_result(self) -> Iterator[Finding]:
         snapshot = self._snapshot
@@ -134,23 +140,19 @@ class _Audit:
         ):
             yield _mismatch(found, reason)
         elif not np.array_equal(ours, snapshot.champion):
-            yield self._doubt(found, reason)
+            yield self._doubt(max(1, found), reason)
 
     def _agree(self, genes: Array, score: Array, noise: Any, setup: Setup) -> bool:
         """Whether some computer could have given these chromosomes these scores."""
         ours = measure(genes, noise, setup)
-        far = ~self._close(ours, score)
+        far = ~np.isclose(score, ours, _TOLERANCE, 0)
         if not far.any():
             return True
         slack = setup.problem.rounding(setup.genome.decode(genes[far]))
         return bool((np.abs(ours[far] - score[far]) <= slack).all())
 
-    def _close(self, ours: Array, theirs: Array) -> Array:
-        margin = _TOLERANCE * self._typical
-        return np.isclose(theirs, ours, rtol=_TOLERANCE, atol=margin, equal_nan=True)
-
     def _doubt(self, number: int, reason: str) -> Finding:
-        if not self._has_gaps:
+        if not (self._has_gaps and number):
             return _mismatch(number, reason)
         return Finding(
             Verdict.CANNOT_CHECK,

@@ -52,6 +52,7 @@ class _Entry(BaseModel, strict=True, allow_inf_nan=False, defer_build=True):
     seconds: float = Field(ge=0)
     computers: list[str]
     settings: dict[str, Any]
+    plan: dict[str, Any] | None = None
 
 
 def save_run(
@@ -111,6 +112,7 @@ def open_run(path: Path, progress: Progress = silently) -> Timeline:
 
 def _entry(branch: Branch) -> _Entry:
     snapshot = branch.snapshot
+    settings, plan = snapshot.settings.spelled_out(), branch.plan.spelled_out()
     return _Entry(
         letter=branch.letter,
         name=branch.name,
@@ -120,7 +122,8 @@ def _entry(branch: Branch) -> _Entry:
         stride=snapshot.history.stride,
         seconds=snapshot.seconds,
         computers=[*snapshot.elsewhere, fingerprint()],
-        settings=snapshot.settings.spelled_out(),
+        settings=settings,
+        plan=None if plan == settings else plan,
     )
 
 
@@ -186,7 +189,8 @@ def _read_branch(archive: ZipFile, entry: _Entry, progress: Progress) -> Branch:
         seconds=entry.seconds,
         elsewhere=tuple(each for each in entry.computers if each != fingerprint()),
     )
-    return Branch(snapshot, settings, entry.letter, entry.name, entry.fork, entry.pinned)
+    plan = settings if entry.plan is None else resolve(entry.plan)
+    return Branch(snapshot, plan, entry.letter, entry.name, entry.fork, entry.pinned)
 
 
 def _check(shelves: dict[str, Array], log: Array, length: int) -> None:

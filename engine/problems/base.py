@@ -61,7 +61,7 @@ class Problem(Kind):
         raise NotImplementedError
 
     def rounding(self, solutions: Array) -> Array:
-        """How far from ours another computer's fitness can be, where that is unusually far."""
+        """How far from ours another computer's fitness can be, beyond its last few digits."""
         return np.zeros(solutions.shape[:-1])
 
     def optimum(self) -> Optimum | None:
@@ -82,6 +82,10 @@ class Problem(Kind):
 
 class NumericProblem(Problem):
     """A function of some real variables, each within a range."""
+
+    def rounding(self, solutions: Array) -> Array:
+        # Near an optimum of zero, large terms cancel and leave their errors behind.
+        return np.full(solutions.shape[:-1], 1e-12 * solutions.shape[-1])
 
     def ranges(self) -> Ranges:
         raise NotImplementedError

@@ -63,7 +63,7 @@ def test_a_change_in_the_past_starts_a_branch_and_the_original_stays(session):
     assert_same_log(fork.snapshot.log, finished(fork.snapshot.settings).log())
     assert (fork.title, fork.fork) == ("Branch B", 10)
     words = contrast(before.settings, fork.snapshot.settings)
-    assert words == "at 10, elites 1 → 2; mutation rate 0.01 → 0.3"
+    assert words == "after 10, elites 2, not 1; mutation rate 0.3, not 0.01"
 
 
 def test_a_change_at_the_latest_generation_or_of_the_stops_starts_none(session):
@@ -96,6 +96,20 @@ def test_a_files_changes_last_until_the_user_makes_one():
     session.restart()
     settings = session.snapshot().settings
     assert (settings.changes, settings.algorithm.elites) == ((), 3)
+
+
+def test_a_new_run_after_an_extension_stops_at_its_own_optimum():
+    session = run_out(Session(example("onemax")))
+    session.extend(1)
+    session.edit({"problem.length": 50})
+    assert session.snapshot().settings.stop.target == 50
+
+
+def test_a_new_run_has_the_algorithm_that_was_being_shown(session):
+    session.edit({"algorithm.elites": 5})
+    session.seek(1)
+    session.edit({"seed": 4})
+    assert session.snapshot().setup.elites == 1
 
 
 def test_an_edit_does_not_restart_a_formula_with_default_ranges():
@@ -135,7 +149,7 @@ def test_switching_keeps_the_place_and_a_deletion_can_be_undone(session):
     session.delete(second)
     assert [branch.title for branch in session.timeline().branches] == ["wild one (B)"]
     session.recall(session.earlier[0])
-    assert letters(session) == "AB"
+    assert letters(session) == "BA"
 
 
 def test_typed_formulas_are_kept_but_crowd_out_no_run(session):

@@ -64,6 +64,24 @@ def test_each_diagnosis(settings, words):
     assert words in findings(settings)
 
 
+def test_a_wide_range_of_values_does_not_make_a_poor_one_the_optimum():
+    settings = formula("exp(x)", 0, 40, problem__goal="minimize", stop__generations=0)
+    assert "reached" not in findings(settings)
+
+
+def test_a_bit_is_not_missed_if_the_optimum_can_do_without_it():
+    # Anything under -5 is best, so the last loci are free.
+    said = findings(
+        make(
+            problem={"kind": "step", "dimensions": 1},
+            stop__generations=0,
+            algorithm__mutation__rate=1e-20,
+            **start(*["1000000001"] * 2),
+        )
+    )
+    assert "Locus 1 has never had a 0." in said
+
+
 def test_a_healthy_run_is_accused_of_nothing():
     assert findings(example("onemax")) == "The run has reached the optimum."
 

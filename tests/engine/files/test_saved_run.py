@@ -18,6 +18,7 @@ from engine.errors import InputError
 from engine.files.saved_run import open_run, save_run
 from engine.files.settings_file import write_settings
 from engine.progress import CancelledError
+from engine.session import Session
 from engine.timeline import Timeline
 from main import main
 from tests.helpers import OPERATORS, assert_same_log, example, finished, formula, make
@@ -105,6 +106,16 @@ def test_a_thinned_file_gives_back_every_generation(tmp_path, generations, budge
     assert verdict(path) == "identical"
 
 
+def test_reset_does_the_same_after_saving_as_before(tmp_path):
+    session = Session(make())
+    session.advance(1)
+    session.edit({"algorithm.elites": 3})
+    save_run(session.timeline(), tmp_path / "a.evo")
+    session = Session(open_run(tmp_path / "a.evo"))
+    session.restart()
+    assert (session.snapshot().setup.elites, session.snapshot().settings.changes) == (3, ())
+
+
 def add(index, amount):
     return lambda array: array.__setitem__(index, array[index] + amount)
 
@@ -153,6 +164,22 @@ def test_edits_never_pass_by_claiming_gaps_and_another_computer(tmp_path, name, 
     assert verdict(path) in ("mismatch", "cannot check")
 
 
+def test_an_edit_cannot_hide_among_much_larger_values(tmp_path):
+    settings = formula("exp(x)", 0, 60, problem__goal="minimize", stop__generations=1)
+    path = saved(tmp_path / "a.evo", settings)
+    rewrite(path, "run.json", elsewhere)
+    rewrite(path, "A/log.npy", lambda log: add(-1, -0.1)(log["best_so_far"]))
+    assert verdict(path) == "mismatch"
+
+
+@pytest.mark.parametrize(("name", "edit"), [EDITS[4], EDITS[9]], ids=["evaluations", "seed"])
+def test_gaps_do_not_excuse_what_no_rounding_can_change(tmp_path, name, edit):
+    path = saved(tmp_path / "a.evo", make(algorithm__population=20), budget=5000)
+    rewrite(path, "run.json", elsewhere)
+    rewrite(path, name, edit)
+    assert verdict(path) == "mismatch"
+
+
 def test_honest_runs_made_with_other_processor_features_pass(tmp_path):
     fine = {"encoding__bits": 60, "algorithm__population": 30, "stop__generations": 300}
     runs = [
@@ -165,6 +192,7 @@ def test_honest_runs_made_with_other_processor_features_pass(tmp_path):
             ("sqrt(exp(ln x) - x)", 9),
         )
     ] + [example("noisy"), example("noisy", algorithm__reevaluate=True), example("rastrigin")]
+    runs += [make(problem={"kind": kind}, **fine) for kind in ("ackley", "griewank", "schwefel")]
     for index, settings in enumerate(runs):
         write_settings(settings, tmp_path / f"{index}.toml")
     in_a_new_process(
