@@ -1,5 +1,6 @@
 """Opening examples, settings and saved runs."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +19,7 @@ _KINDS = "Saved runs and settings (*.evo *.toml);;All files (*)"
 
 class Documents(QObject):
     opened = Signal(object)  # settings, or a timeline
+    recovered = Signal(str)
     said = Signal(str)
     failed = Signal(str)
 
@@ -33,8 +35,16 @@ class Documents(QObject):
         if path := QFileDialog.getOpenFileName(self._window, "Open", last_folder(), _KINDS)[0]:
             self.open(path)
 
-    def open(self, source: str, remembered: bool = True) -> None:
-        arrived = partial(self._arrive, source if remembered else "")
+    def open(self, source: str) -> None:
+        self._load(source, partial(self.announce, source))
+
+    def recover(self, source: str) -> None:
+        """Open one of our own copies, which has no place among the recent files."""
+        self._load(source, partial(self.recovered.emit, source))
+        self.said.emit("")
+
+    def _load(self, source: str, then: Callable[[], None]) -> None:
+        arrived = partial(self._arrive, then)
         if is_saved_run(source):
             task = Task(self, partial(open_source, source, None))
             task.succeeded.connect(arrived)
@@ -54,7 +64,6 @@ class Documents(QObject):
             self.recent_files.remember(Path(source))
         self.said.emit(example.description if example else f"Opened {Path(source).name}.")
 
-    def _arrive(self, source: str, start: object) -> None:
+    def _arrive(self, then: Callable[[], None], start: object) -> None:
         self.opened.emit(start)
-        if source:
-            self.announce(source)
+        then()

@@ -29,6 +29,7 @@ def _file(window: "Window") -> QMenu:
     menu, documents = QMenu("&File", window), window.documents
     menu.addAction("&Open…", QKeySequence.StandardKey.Open, documents.ask)
     menu.addMenu(documents.recent_files)
+    menu.addAction(window.recovery.reopen)
     menu.addMenu(documents.examples)
     menu.addSeparator()
     menu.addAction("&Save run…", QKeySequence.StandardKey.Save, window.exporter.save_run)

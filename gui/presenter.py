@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from engine.problems.base import NumericProblem
 from gui.controls import PACES
@@ -45,8 +45,8 @@ class Presenter(QWidget):
         speed.valueChanged.connect(own_speed.setValue)
         self._pinned = QWidget()
         self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(10, 4, 0, 0)
-        self._row.addWidget(self._pinned, stretch=4)
+        self._row.setContentsMargins(10, 4, 6, 0)
+        self._row.addWidget(self._pinned, stretch=6)
         self._row.addWidget(plain_label("Speed"))
         self._row.addWidget(own_speed, stretch=1)
         self._row.addWidget(plain_label("  Esc leaves", "note"))
@@ -86,21 +86,23 @@ class Presenter(QWidget):
         self._row.replaceWidget(old, self._pinned)
         old.hide()
         old.deleteLater()
-        row = QHBoxLayout(self._pinned)
-        row.setContentsMargins(0, 0, 0, 0)
+        grid = QGridLayout(self._pinned)
+        grid.setContentsMargins(0, 0, 18, 0)
+        grid.setHorizontalSpacing(12)
         self.editors = {}
-        for line in lines:
+        for index, line in enumerate(lines):
             assert line.parameter
             editor = self.editors[line.key] = editor_for(line.parameter)
             editor.edited.connect(partial(self._form.try_edit, line.key))
             editor.abandoned.connect(self._follow)
             for field in editor.fields:
-                if line.parameter.number:
+                if editor.findChild(Slider):
                     field.setFixedWidth(round(74 * self._zoom))
+            row, column = divmod(2 * index, 4)  # two to a row, each with its label
             if not isinstance(editor, SwitchEditor):
-                row.addWidget(plain_label(_name(line)))
-            row.addWidget(editor, stretch=int(bool(editor.findChild(Slider))))
-            row.addSpacing(18)
+                grid.addWidget(plain_label(_name(line)), row, column)
+            grid.addWidget(editor, row, column + 1)
+            grid.setColumnStretch(column + 1, 1)
 
 
 def _name(line: Line) -> str:

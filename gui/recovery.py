@@ -1,4 +1,4 @@
-"""Saving the run unasked, so that a crash loses little, and offering it at the next launch."""
+"""Saving the run unasked, so that neither a crash nor a hasty close loses it."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,8 +9,10 @@ from shutil import rmtree
 from time import perf_counter
 
 from PySide6.QtCore import QLockFile, QStandardPaths, QTimer, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
+from engine.errors import InputError
 from engine.files.saved_run import save_run
 from engine.timeline import Timeline
 from gui.task import Task
@@ -19,6 +21,7 @@ from gui.widgets import plain_label, tool_button
 _MILLISECONDS = 3000
 _BUDGET = 2_000_000  # of history for each branch; the rest can be made again
 _FILE = "last.evo"
+_QUICKLY_SAVED = 200_000  # generations, over all branches
 
 
 def _home() -> Path:
@@ -31,6 +34,13 @@ def _lock(folder: Path) -> QLockFile | None:
     lock = QLockFile(str(folder / "lock"))
     lock.setStaleLockTime(0)
     return lock if lock.tryLock(0) else None
+
+
+def _state(timeline: Timeline) -> object:
+    return [
+        (each.serial, each.name, each.pinned, each.snapshot.number, each.snapshot.settings)
+        for each in timeline.branches
+    ]
 
 
 class Recovery(QFrame):
@@ -50,6 +60,9 @@ class Recovery(QFrame):
         self.timer.timeout.connect(self._save)
         self.timer.start()
 
+        self.reopen = QAction("Reopen the &last run", self, enabled=(_home() / _FILE).exists())
+        self.reopen.triggered.connect(lambda: self.wanted.emit(str(_home() / _FILE)))
+
         self._orphan = self._find_orphan()
         self.setHidden(self._orphan is None)
         row = QHBoxLayout(self)
@@ -64,8 +77,13 @@ class Recovery(QFrame):
         self.discard.clicked.connect(self._discard)
 
     def finish(self) -> None:
-        """The window is closing as it should, so there will be nothing to recover."""
+        """The window is closing as it should. Its run becomes the one that can be reopened."""
         self.timer.stop()
+        with suppress(OSError, InputError):
+            timeline = self._unsaved()
+            if timeline and sum(b.snapshot.number for b in timeline.branches) < _QUICKLY_SAVED:
+                save_run(timeline, self._folder / _FILE, budget=_BUDGET)
+            (self._folder / _FILE).replace(_home() / _FILE)
         if self._lock:
             self._lock.unlock()
         rmtree(self._folder, ignore_errors=True)
@@ -73,6 +91,10 @@ class Recovery(QFrame):
             self._discard()
         elif self._orphan:  # unanswered, so the next launch asks again
             self._orphan[1].unlock()
+
+    def on_recovered(self, source: str) -> None:
+        if self._orphan and source == str(self._orphan[0]):
+            self.hide()
 
     def _find_orphan(self) -> tuple[Path, QLockFile] | None:
         with suppress(OSError):
@@ -83,7 +105,6 @@ class Recovery(QFrame):
 
     def _restore(self) -> None:
         assert self._orphan
-        self.hide()
         self.wanted.emit(str(self._orphan[0]))
 
     def _discard(self) -> None:
@@ -94,18 +115,21 @@ class Recovery(QFrame):
         self._orphan = None
         self.hide()
 
+    def _unsaved(self) -> Timeline | None:
+        """The timeline, if there is something new to save and somewhere to save it."""
+        timeline = self._timeline()
+        has_run = timeline and any(branch.snapshot.number for branch in timeline.branches)
+        if timeline and has_run and _state(timeline) != self._saved and self._has_folder():
+            return timeline
+        return None
+
     def _save(self) -> None:
-        timeline, self._started = self._timeline(), perf_counter()
-        branches = timeline.branches if timeline else ()
-        state = [
-            (b.serial, b.name, b.pinned, b.snapshot.number, b.snapshot.settings) for b in branches
-        ]
-        has_run = any(branch.snapshot.number for branch in branches)
-        if not (timeline and has_run and state != self._saved and self._has_folder()):
+        self._started = perf_counter()
+        if not (timeline := self._unsaved()):
             self.timer.start()
             return
-        self._saved = state
         task = Task(self, partial(save_run, timeline, self._folder / _FILE, budget=_BUDGET))
+        task.succeeded.connect(lambda: setattr(self, "_saved", _state(timeline)))
         task.finished.connect(self._wait)
         task.start()
 

@@ -68,6 +68,9 @@ class Status(QWidget):
             self._forget.start()
         self.update()
 
+    def say_deleted(self, title: str) -> None:
+        self.say(f"{title} is deleted. {_undo()} brings it back.")
+
     def paintEvent(self, event: QPaintEvent) -> None:
         middle, is_news = Qt.AlignmentFlag.AlignVCenter, bool(self._delay or self._news)
         with QPainter(self) as painter:
@@ -85,6 +88,11 @@ class Status(QWidget):
             painter.drawText(room, middle | Qt.AlignmentFlag.AlignRight, text)
 
 
+def _undo() -> str:
+    keys = QKeySequence(QKeySequence.StandardKey.Undo)
+    return keys.toString(QKeySequence.SequenceFormat.NativeText)
+
+
 def consequence(frame: Frame, settings: Settings, edits: Mapping[str, Any]) -> str:
     """What an edit does to the run on screen, if that is more than the user can see."""
     old = frame.snapshot.settings
@@ -94,9 +102,7 @@ def consequence(frame: Frame, settings: Settings, edits: Mapping[str, Any]) -> s
         if dropped := [part for part in old.by_hand.as_dict() if part not in kept]:
             return f"What was given by hand no longer fits, and is now random: {listed(dropped)}."
     if is_new and frame.head.number and not frame.timeline.current.pinned:
-        keys = QKeySequence(QKeySequence.StandardKey.Undo)
-        undo = keys.toString(QKeySequence.SequenceFormat.NativeText)
-        return f"This is a new run. {undo} brings back the last one."
+        return f"This is a new run. {_undo()} brings back the last one."
     if not is_new and frame.is_past and any(key.startswith("algorithm") for key in edits):
         return f"This is a new branch. {frame.timeline.current.title} stays as it was."
     return ""

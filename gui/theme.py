@@ -242,5 +242,4 @@ def style_sheet(theme: Theme) -> str:
     QMainWindow::separator, QSplitter::handle {{
         background: {theme.window}; width: 6px; height: 6px;
     }}
-    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     """

@@ -75,6 +75,8 @@ class Scrubber(Slider):
 class BranchMenu(QMenu):
     """The branches to choose from, and what can be done with the current one."""
 
+    deleted = Signal(str)
+
     def __init__(self, window: QWidget, engine: Engine) -> None:
         super().__init__("&Branches", window)
         self.theme = LIGHT
@@ -155,6 +157,7 @@ class BranchMenu(QMenu):
 
     def _delete(self) -> None:
         self._engine.ask(partial(Session.delete, serial=self._current.serial))
+        self.deleted.emit(self._current.title)
 
 
 class TimeBar(QWidget):

@@ -41,6 +41,7 @@ class Window(QMainWindow):
         super().__init__()
         self.frame: Frame | None = None
         self._sought: tuple[int, int | None] | None = None  # a generation, and whom to select in it
+        self._draft: dict[str, str] = {}  # typed by hand, and not yet used
         self.engine = Engine(self, start)
         self.appearance = Appearance(self)
         self.form = Form(_opening(start))
@@ -102,6 +103,7 @@ class Window(QMainWindow):
         controls.seed_chosen.connect(self._on_seed_chosen)
         controls.seed.abandoned.connect(partial(self._on_seed_chosen, None, abandoned=True))
         self.earlier_runs.chosen.connect(self._recall)
+        self.branches.deleted.connect(self.status.say_deleted)
 
     def _connect_views(self) -> None:
         workspace, bar = self.workspace, self.time_bar
@@ -125,7 +127,8 @@ class Window(QMainWindow):
             each.failed.connect(self.complain)
         self.documents.opened.connect(self._on_opened)
         self.exporter.saved.connect(self.documents.recent_files.remember)
-        self.recovery.wanted.connect(partial(self.documents.open, remembered=False))
+        self.recovery.wanted.connect(self.documents.recover)
+        self.documents.recovered.connect(self.recovery.on_recovered)
 
     def _set_theme(self, theme: Theme) -> None:
         self.branches.theme = theme
@@ -146,6 +149,7 @@ class Window(QMainWindow):
         if is_new := before is None or before.run != frame.run:
             self.setWindowTitle(f"{shorten(snapshot.setup.problem.title, 60)} – Evolectern")
         if is_current:  # or the form would fall back on old values
+            self.workspace.stepper.stop_waiting()
             self.form.show_settings(snapshot.settings.in_force(snapshot.number))
             if is_new or not self.controls.seed.fields[0].property("wrong"):
                 self.controls.show_seed(self.form.settings.seed)
@@ -193,7 +197,7 @@ class Window(QMainWindow):
     def give_by_hand(self) -> None:
         snapshot = self._settled_frame().snapshot
         settings = self.form.settings.model_copy(update={"by_hand": snapshot.settings.by_hand})
-        dialog = ByHandDialog(self, settings, snapshot)
+        dialog = ByHandDialog(self, settings, snapshot, self._draft)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.accepted.connect(lambda: self.form.take(dialog.edits))
         dialog.open()

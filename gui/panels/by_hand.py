@@ -1,17 +1,21 @@
 """The dialog in which a first population, and the first generation's luck, are given by hand."""
 
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QPlainTextEdit, QWidget
 
 from engine.encodings import bits
 from engine.encodings.binary import BinaryNumbers
 from engine.errors import SettingError
+from engine.operators.survivors import Generational
 from engine.problems.bitstrings import OneMax
 from engine.settings import ByHand, Settings
 from engine.settings.editing import edited
 from engine.snapshot import Snapshot
+from engine.wording import counted, shorten
 from gui.panels.pasting import read_draws, read_loci, read_population
 from gui.theme import figures
 from gui.widgets import plain_label
@@ -26,9 +30,14 @@ _BUTTON = QDialogButtonBox.StandardButton
 
 
 class ByHandDialog(QDialog):
-    """Once it is accepted, `edits` holds what the form should change."""
+    """Once it is accepted, `edits` holds what the form should change.
 
-    def __init__(self, window: QWidget, settings: Settings, snapshot: Snapshot) -> None:
+    What was typed and then cancelled is left in `draft`, for the next time.
+    """
+
+    def __init__(
+        self, window: QWidget, settings: Settings, snapshot: Snapshot, draft: dict[str, str]
+    ) -> None:
         super().__init__(window)
         self.setWindowTitle("By hand")
         self.edits: dict[str, Any] = {}
@@ -41,7 +50,10 @@ class ByHandDialog(QDialog):
         )
         for column, (name, hint) in enumerate(_HINTS.items()):
             label = ByHand.parameters()[name].label
-            box = self.boxes[name] = QPlainTextEdit(_as_text(getattr(settings.by_hand, name)))
+            box = self.boxes[name] = QPlainTextEdit(
+                draft.get(name, _as_text(getattr(settings.by_hand, name)))
+            )
+            box.textChanged.connect(lambda: draft.update(self._texts()))
             box.setAccessibleName(label)
             box.setFont(figures(15))
             box.setTabChangesFocus(True)
@@ -51,16 +63,38 @@ class ByHandDialog(QDialog):
             grid.addWidget(note := plain_label(hint, "note", wraps=True), 3, column)
             note.setAlignment(Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(column, 3 if column else 5)
+        self.reading = plain_label()
+        self.boxes["population"].textChanged.connect(self._read_back)
+        self._read_back()
         self.error = plain_label(name="error", wraps=True)
-        grid.addWidget(self.error, 4, 0, 1, 4)
+        grid.addWidget(self.reading, 4, 0, 1, 4)
+        grid.addWidget(self.error, 5, 0, 1, 4)
         buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel)
         buttons.button(_BUTTON.Ok).setText("Start")
         for text, act in (("Copy this generation", self._copy), ("Clear", self._clear)):
             buttons.addButton(text, QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(act)
+        for button in buttons.buttons():
+            button.setIcon(QIcon())
         buttons.accepted.connect(self._check)
+        self.accepted.connect(draft.clear)
         buttons.rejected.connect(self.reject)
-        grid.addWidget(buttons, 5, 0, 1, 4)
+        grid.addWidget(buttons, 6, 0, 1, 4)
         self.resize(760, 440)
+
+    def _texts(self) -> dict[str, str]:
+        return {name: box.toPlainText() for name, box in self.boxes.items()}
+
+    def _read_back(self) -> None:
+        """Say what the pasted text is taken for, before it is used."""
+        found = []
+        with suppress(SettingError):
+            text = self.boxes["population"].toPlainText()
+            found = read_population(text, self._snapshot.setup.genome.length)
+        self.reading.setText(
+            f"Read as {counted(len(found), 'chromosome')}; the first is {shorten(found[0], 40)}."
+            if found
+            else ""
+        )
 
     def _copy(self) -> None:
         chromosomes = bits.as_text(self._snapshot.genes, self._snapshot.setup.genome.length)
@@ -82,18 +116,23 @@ class ByHandDialog(QDialog):
             self.accept()
 
     def _read(self) -> dict[str, Any]:
-        texts = {name: box.toPlainText() for name, box in self.boxes.items()}
+        texts = self._texts()
         genome = self._snapshot.setup.genome
         population = read_population(texts["population"], genome.length)
         edits: dict[str, Any] = {"by_hand": {}}
         if population:
             edits["algorithm.population"] = len(population)
         # The length follows the strings too, where that can mean only one thing.
-        if len(lengths := set(map(len, population))) == 1 and genome.length not in lengths:
+        if (lengths := set(map(len, population))) and genome.length not in lengths:
             if isinstance(self._settings.problem, OneMax):
-                edits["problem.length"] = lengths.pop()
+                edits["problem.length"] = max(lengths)
             elif isinstance(genome, BinaryNumbers) and len(genome.names) == 1:
-                edits["encoding.bits"] = lengths.pop()
+                edits["encoding.bits"] = max(lengths)
+        # A line of flips for everyone leaves no place for an elite.
+        size = len(population) or self._settings.algorithm.population
+        is_replaced = type(self._settings.algorithm.survivors) is Generational
+        if is_replaced and len(texts["flips"].rstrip().splitlines()) == size:
+            edits["algorithm.elites"] = 0
         sized = edited(self._settings, edits)
         setup = sized.setup(sized.algorithm)
         parts = {

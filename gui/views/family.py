@@ -83,9 +83,10 @@ class Family(Diagram):
             sketch.line(label.topLeft() + QPointF(2, -2), label.topRight() - QPointF(2, 2), role, 2)
             long, short = ("founder ", "F") if source >= 0 else ("gen. ", "g")
             count = source + 1 if source >= 0 else -source
-            sketch.text(
-                label, f"{long if label.width() > 44 + 20 * (source >= 0) else short}{count}", 12
-            )
+            fitting = [
+                t for t in (f"{long}{count}", f"{short}{count}") if 6 * len(t) < right - left
+            ]
+            sketch.text(label, fitting[0] if fitting else "", 12)
 
     def _draw_tree(
         self, sketch: Sketch, node: Ancestor, column: QRectF, pitch: float, depth: int

@@ -44,6 +44,8 @@ class Founders(Plot):
             if found.is_settled and row == len(found.numbers) - 1:
                 text += f", for good since generation {found.numbers[-1]:,}"
                 end = min(end, max(20, 2 * int(found.numbers[-1])))
+            elif found.numbers[row] != self.frame.snapshot.number and not self.frame.playing:
+                text += f" at generation {found.numbers[row]:,}"
             if len(found.loci) < self.frame.snapshot.setup.genome.length:
                 text += f" (sampled at {len(found.loci):,} loci)"
             marks = [Mark(text, look.series(0), "block", 13)]

@@ -6,10 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from engine.analysis.schemata import Census, Schema, breaches, census, suggestions
+from engine.analysis.schemata import Census, Schema, breaches, census, suggestions, verdict
 from engine.errors import InputError
 from engine.progress import Progress
-from engine.wording import listed
 from gui import theme as look
 from gui.frame import Frame
 from gui.panels.editors import Field
@@ -45,9 +44,9 @@ class SchemaLab(Plot):
         self.found: Census | None = None
         self.x_axis.whole = self.y_axis.whole = True
         self.field = Field("Schema", takes_spaces=True)
-        self.field.setPlaceholderText("Type one, such as 1**0*")
+        self.field.setPlaceholderText("Such as 1**0*")
         self.field.setMaxLength(1_000_000)
-        self.field.setFixedWidth(190)
+        self.field.setFixedWidth(170)
         self.field.returnPressed.connect(self._on_typed)
         self.field.abandoned.connect(lambda: self._complain(""))
         self.suggest = tool_button("Suggest", "Track the fittest short schemata of this generation")
@@ -105,13 +104,8 @@ class SchemaLab(Plot):
         rows = len(tracked) + (len(tracked) < _MOST and not self.printing)
         self.rows.setFixedHeight(round((_ROW * rows + 4) * self.theme.zoom))
         self.rows.update()
-        broken = list(breaches(snapshot.settings.algorithm_after(snapshot.number)))
-        verdict = "The settings meet the theorem's assumptions. It bounds a mean, not this run."
-        if broken:
-            verdict = (
-                f"The theorem does not allow for {listed(broken)}, so its curves need not hold."
-            )
-        self.note.setText(self._complaint or verdict)
+        broken = breaches(snapshot.settings.algorithm_after(snapshot.number))
+        self.note.setText(self._complaint or verdict(snapshot.settings, snapshot.number))
         self.note.setStyleSheet(f"color: {self.theme.error}" if self._complaint else "")
         self.mend.setVisible(bool(broken) and not self.printing)
 

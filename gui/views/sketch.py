@@ -140,7 +140,7 @@ class Sketch:
     def rings(self, box: QRectF, flips: Array) -> None:
         """Round the flipped bits of a strip."""
         cell = box.width() / len(flips)
-        size = max(5, min(box.height() + 1, cell + 5))
+        size = max(5, min(box.height() + 1, cell + 3))
         for x in np.unique((box.left() + (np.flatnonzero(flips) + 0.5) * cell).round()).tolist():
             self.mark(FLIP, QPointF(x - 0.5, box.center().y()), size)
 

@@ -45,8 +45,10 @@ def test_the_lab_names_a_broken_assumption_and_mends_it(user):
     user.press(Key.Key_4)
     lab = user.window.workspace.lab
     assert "does not allow for elites" in lab.note.text()
+    user.step(3)
     lab.mend.click()
     user.settle()
+    assert "only after generation 3" in lab.note.text()
     assert user.snapshot.setup.elites == 0
     assert not lab.mend.isVisible()
 

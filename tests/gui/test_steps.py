@@ -57,6 +57,19 @@ def test_a_change_of_settings_shows_its_effect_at_the_same_step(launch):
     assert not stepper.walk.are_crossed[0]
 
 
+def test_it_goes_on_after_a_step_back_was_overtaken(launch):
+    user, stepper = stepping(launch)
+    user.window.engine.ask(lambda session: session.advance(1))
+    user.settle()
+    user.window.engine.send(lambda worker: worker.set_pace(1))  # holds the next frames up
+    stepper.move_by(-1)
+    user.window.seek(1)
+    user.settle()
+    before = stepper.sentence
+    user.press(Key.Key_Right)
+    assert stepper.sentence != before
+
+
 @every_operator
 def test_every_stage_of_every_operator_is_drawn(qapp, operator):
     run = finished(make(algorithm__population=9, stop__generations=1, **operator))

@@ -40,7 +40,7 @@ def test_a_change_in_the_past_starts_a_branch_and_the_legend_says_how(user):
     original, branch = (each.snapshot for each in branched(user))
     assert_same_log(original.log[:11], branch.log[:11])
     assert original.log["diversity"][11:].mean() < branch.log["diversity"][11:].mean()
-    assert legend(user)[-2:] == ["Run A", "Branch B: at 10, mutation rate 0.03 → 0.3"]
+    assert legend(user)[-2:] == ["Run A", "Branch B: after 10, mutation rate 0.3, not 0.03"]
     user.press(Key.Key_B)
     assert user.window.form.settings.algorithm.mutation.rate == 0.03
 
@@ -53,15 +53,17 @@ def test_a_branch_is_renamed_deleted_and_brought_back(user, monkeypatch):
     user.window.branches.delete.trigger()
     user.settle()
     assert [each.letter for each in user.window.frame.timeline.branches] == ["A"]
+    user.step(2)
     user.press(Key.Key_Z, CONTROL)
-    assert [each.name for each in user.window.frame.timeline.branches] == ["", "<b>wild</b>"]
+    original, restored = user.window.frame.timeline.branches
+    assert (original.snapshot.number, restored.name) == (102, "<b>wild</b>")
 
 
 def test_a_pinned_run_stays_beside_the_next(user):
     user.run_to_the_end()
     user.press(Key.Key_K, CONTROL)
     user.type("seed", "5")
-    assert legend(user)[-2:] == ["Run A", "Run B: seed 66 → 5"]
+    assert legend(user)[-2:] == ["Run A", "Run B: seed 5, not 66"]
 
 
 def test_a_saved_run_opens_with_its_branches_and_verifies(launch, folder):
@@ -104,8 +106,22 @@ def test_after_a_crash_the_next_launch_offers_the_run(launch):
     assert_same_log(user.snapshot.log, crashed.snapshot.log)
 
 
-def test_closing_properly_leaves_nothing_to_recover(launch, tmp_path):
-    user = autosaved(launch)
-    assert list(tmp_path.glob("recovery/*/last.evo"))
+def test_an_offer_that_fails_to_open_is_kept(launch, tmp_path):
+    autosaved(launch).window.recovery._lock.unlock()
+    (copy,) = tmp_path.glob("recovery/*/last.evo")
+    copy.write_bytes(b"PK")
+    user = launch()
+    user.window.recovery.restore.click()
+    user.wait(lambda: user.window.findChild(QMessageBox))
     user.window.close()
-    assert not list(tmp_path.glob("recovery/*"))
+    assert copy.exists()
+
+
+def test_after_a_proper_close_there_is_no_banner_but_the_run_can_be_reopened(launch):
+    first = autosaved(launch)
+    first.step()
+    first.window.close()
+    user = launch("onemax")
+    assert user.window.recovery.isHidden()
+    user.window.recovery.reopen.trigger()
+    user.wait(lambda: user.snapshot.number == 8)

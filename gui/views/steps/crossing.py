@@ -5,6 +5,7 @@ from math import isfinite
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from engine.analysis.walkthrough import Group
 from engine.wording import apart, name_loci
 from gui.views.sketch import LEFT, RIGHT
 from gui.views.steps.scene import MATES, Scene, Table, draw_close_up, spliced
@@ -15,7 +16,8 @@ _STRIP, _GAP = 40, 8
 def draw_crossing(scene: Scene) -> None:
     walk, pair = scene.walk, scene.step.at
     if scene.is_summary:
-        pool = Table(scene, scene.part(0.02, 0.46), "Mating pool", walk.pool)
+        needed = Group(*(array[: walk.setup.brood] for array in walk.pool))
+        pool = Table(scene, scene.part(0.02, 0.46), "Mating pool", needed)
         crossed = Table(scene, scene.part(0.54, 0.98), "After crossover", walk.crossed)
         for table, done in ((pool, 0), (crossed, len(walk.parents))):
             _draw_rows(scene, table, done)

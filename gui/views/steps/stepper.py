@@ -79,6 +79,10 @@ class Stepper(Diagram):
     def rewind(self) -> None:
         self.choices["step"], self._awaited = Step(Phase.EVALUATE), 0
 
+    def stop_waiting(self) -> None:
+        """The engine has answered everything, if not with the generation that was asked for."""
+        self._awaited = 0
+
     def move_by(self, direction: int) -> None:
         if self.walk:
             step = (self.walk.following if direction > 0 else self.walk.preceding)(self.step)
