@@ -6,9 +6,9 @@ returns a child for each row. A pair's other child comes from passing them the o
 """
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 
-from engine.population import Array
+from engine.population import Array, pick
 
 
 def order_crossover(own: Array, mate: Array, start: Array, stop: Array) -> Array:
@@ -20,7 +20,7 @@ def order_crossover(own: Array, mate: Array, start: Array, stop: Array) -> Array
     # Turned to begin at `stop`, the gap comes first and the segment last, so nothing wraps.
     child, mate = _turned(own, stop), _turned(mate, stop)
     gap = _heads(length - (stop - start), length)
-    missing = _by_city(child, gap).take(_flat(mate))
+    missing = pick(_by_city(child, gap), mate)
     child[gap] = mate.compress(missing.ravel())
     return _turned(child, length - stop)
 
@@ -35,8 +35,8 @@ def partially_mapped(own: Array, mate: Array, start: Array, stop: Array) -> Arra
     segment = _heads(stop, length) & ~_heads(start, length)
     stand_in = _by_city(own, np.where(segment, mate, own))
     for _ in range(length.bit_length()):  # each pass follows the chains twice as far
-        stand_in = stand_in.take(_flat(stand_in))
-    return np.where(segment, own, stand_in.take(_flat(mate)))
+        stand_in = pick(stand_in, stand_in)
+    return np.where(segment, own, pick(stand_in, mate))
 
 
 def cycle_crossover(own: Array, mate: Array) -> Array:
@@ -46,7 +46,7 @@ def cycle_crossover(own: Array, mate: Array) -> Array:
     the child takes the first cycle from `own`, the second from `mate`, and so on by turns.
     """
     loci = _flat(np.indices(own.shape)[1])
-    onward = _by_city(own, loci).take(_flat(mate))  # where `own` has the mate's city
+    onward = pick(_by_city(own, loci), mate)  # where `own` has the mate's city
     first = loci  # becomes the first locus of each locus's cycle
     for _ in range(own.shape[1].bit_length()):  # each pass looks twice as far round
         first = np.minimum(first, first.take(onward))
@@ -105,8 +105,11 @@ def _by_city(orders: Array, values: Array) -> Array:
 
 def _turned(orders: Array, first: Array) -> Array:
     """Each order read round from its locus `first` (rows,), which may be from 0 to n."""
+    rows, length = orders.shape
     twice = np.concatenate((orders, orders), axis=1)
-    return sliding_window_view(twice, orders.shape[1], axis=1)[np.arange(len(orders)), first]
+    # Every turn of an order is a window on it written twice. This views them all without copying.
+    windows = as_strided(twice, (rows, length + 1, length), (*twice.strides, twice.strides[1]))
+    return windows[np.arange(rows), first]
 
 
 def _heads(counts: Array, length: int) -> Array:
