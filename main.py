@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine import __version__
 from engine.errors import InputError
+from engine.trust import trust_everything
 
 _SOURCE = "a settings file, a saved run (.evo), or the name of a built-in example"
 
@@ -17,6 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not {*arguments[:1]} & {"open", "run", "verify", "list", "-h", "--help", "--version"}:
         arguments.insert(0, "open")
     options = _parser().parse_args(arguments)
+    if getattr(options, "trust", False):
+        trust_everything()
     try:
         status = int(options.act(options))
         sys.stdout.flush()
@@ -36,7 +39,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"Evolectern {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    settings = argparse.ArgumentParser(add_help=False)
+    trusting = argparse.ArgumentParser(add_help=False)
+    trusting.add_argument("--trust", action="store_true", help="run any Python code that it names")
+    settings = argparse.ArgumentParser(add_help=False, parents=[trusting])
     settings.add_argument("--seed", type=int, metavar="N", help="use this seed")
     settings.add_argument(
         "--set",
@@ -59,7 +64,9 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--force", action="store_true", help="let --out overwrite files")
     run.set_defaults(act=_run)
 
-    verify = commands.add_parser("verify", help="check that saved runs are what they claim to be")
+    verify = commands.add_parser(
+        "verify", parents=[trusting], help="check that saved runs are what they claim to be"
+    )
     verify.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a saved run (.evo)")
     verify.add_argument("--json", action="store_true", help="print the verdicts as JSON")
     verify.set_defaults(act=_verify)
@@ -87,11 +94,13 @@ def _run(options: argparse.Namespace) -> int:
         raise InputError("--plots and --individuals need a folder to write to; add --out DIR.")
     writers = commands.data_writers(options.individuals) if options.out else {}
     if options.plots:
+        from engine.settings import Settings
         from gui.system import qt_libraries
 
+        settings = start if isinstance(start, Settings) else start.head.settings
         with qt_libraries():
             from gui.export.figures import headless_writers
-        writers |= headless_writers(options.plots)
+        writers |= headless_writers(options.plots, settings)
     outputs = {options.out / name: writer for name, writer in writers.items()}
     return commands.run(start, outputs, force=options.force, as_json=options.json)
 

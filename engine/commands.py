@@ -4,7 +4,7 @@ import json
 import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from textwrap import fill
@@ -17,10 +17,11 @@ from engine.files.logs import write_individuals, write_log
 from engine.files.saved_run import open_run, save_run
 from engine.files.settings_file import parse_assignment, write_settings
 from engine.files.sources import open_source
+from engine.problems.child import StoppedError, stop_children
 from engine.progress import Progress
 from engine.run import Run
 from engine.settings import Algorithm, Settings
-from engine.settings.models import METHODS
+from engine.settings.methods import METHODS
 from engine.snapshot import Snapshot
 from engine.timeline import Timeline
 from engine.wording import STOP_REASONS, describe_best, shorten
@@ -95,7 +96,7 @@ def catalogue() -> str:
     """The examples, and all that can fill each slot."""
     sections = {
         "Examples": {name: f"{e.title}. {e.description}" for name, e in examples().items()},
-        "Methods (algorithm.method)": METHODS,
+        "Methods (algorithm.method)": {name: each.help() for name, each in METHODS.items()},
     }
     for prefix, table in (("", Settings), ("algorithm.", Algorithm)):
         for name, slot in table.parameters().items():
@@ -152,7 +153,8 @@ def _evolve(current: Run) -> Snapshot:
     )
     with bar, _interruptions() as interruptions:
         while not current.finished and not interruptions:
-            current.advance()
+            with suppress(StoppedError):
+                current.advance()
             bar.update(current.number - bar.n)
     snapshot = current.snapshot()
     if current.finished:
@@ -175,7 +177,12 @@ def _progress_bar(label: str) -> Iterator[Progress]:
 def _interruptions() -> Iterator[list[Any]]:
     """Collects presses of Ctrl+C, so that the run ends between generations and is not lost."""
     presses: list[Any] = []
-    usual = signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
+
+    def note(number: int, _: object) -> None:
+        presses.append(number)
+        stop_children()  # the user's own code may never return
+
+    usual = signal.signal(signal.SIGINT, note)
     try:
         yield presses
     finally:

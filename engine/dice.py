@@ -9,6 +9,7 @@ from numpy.random import PCG64, Generator, SeedSequence
 from engine.population import Array
 
 STREAMS = ("choices", "noise")
+SMALL = 2**16
 
 
 class Stream:
@@ -56,6 +57,12 @@ class Dice:
         uniforms = self.uniform(*shape)
         whole = np.empty(uniforms.shape, np.intp)
         return np.multiply(uniforms, below, out=whole, casting="unsafe")
+
+    def small_integers(self, *shape: int) -> Array:
+        """Whole numbers under SMALL, of which one uniform gives three."""
+        wholes = self.integers(SMALL**3, -(-prod(shape) // 3))
+        parts = np.concatenate([(wholes >> bits).astype(np.uint16) for bits in (0, 16, 32)], -1)
+        return parts[..., : prod(shape)].reshape(*wholes.shape[:2], *shape)
 
     def distinct(self, below: int, sets: int, size: int) -> Array:
         """Sets (sets, size) of different whole numbers under `below`, by Floyd's algorithm."""

@@ -12,8 +12,6 @@ import numpy as np
 
 from engine import limits
 from engine.dice import Dice, Stream
-from engine.operators.evaluation import Evaluate
-from engine.operators.founding import Found, Settle
 from engine.operators.stage import Draws, Generation, Setup, Stage
 from engine.population import Population
 from engine.settings import Settings
@@ -24,13 +22,13 @@ _STRETCH_NUMBERS = 2**20
 
 
 def next_generation(
-    population: Population, stages: Sequence[Stage], draws: Draws, setup: Setup
+    population: Population, stages: Sequence[Stage], draws: Draws, setup: Setup, number: int = 1
 ) -> Generation:
     """Usually: choose parents, cross them, mutate the children, evaluate them, choose survivors.
 
     All the chance is in `draws`, a record for each stage, so they can as well be given by hand.
     """
-    generation = Generation(population, draws)
+    generation = Generation(population, draws, setup, number)
     for stage, draw in zip(stages, draws, strict=True):
         stage.apply(generation, draw, setup)
     return generation
@@ -45,13 +43,14 @@ class Era:
     setup: Setup
     start: Counter[str]  # how far into each stream its first generation is
     appetite: Counter[str] = field(init=False)  # how many uniforms a generation takes from each
+    island: Setup = field(init=False)  # what its stages work on
 
     def __post_init__(self) -> None:
-        self.appetite = Counter()
+        self.appetite, self.island = Counter(), self.setup.island
         for stage in self.stages:
             counting = Dice()
-            stage.draw(counting, self.setup)
-            self.appetite[stage.stream] += counting.used
+            stage.draw(counting, self.island)
+            self.appetite[stage.stream] += counting.used * self.setup.islands
 
     def position(self, number: int) -> Counter[str]:
         """How far into each stream a generation starts."""
@@ -75,8 +74,8 @@ class Evolution:
         """Generation `number`, made from `population`, and those after it: from 1 to `most`."""
         era, generations = self.era(number), []
         with np.errstate(all="ignore"):  # a fitness of NaN is no error: it ranks last
-            for draws in self.draws(number, most):
-                generations.append(next_generation(population, era.stages, draws, era.setup))
+            for at, draws in enumerate(self.draws(number, most), number):
+                generations.append(next_generation(population, era.stages, draws, era.island, at))
                 population = generations[-1].population
         return generations
 
@@ -87,14 +86,18 @@ class Evolution:
         """
         era = self.era(number)
         setup = era.setup
-        numbers = era.appetite.total() + setup.size * (1 + setup.genome.length // 16)
+        numbers = era.appetite.total() + setup.litter * 4 * setup.genome.width
         room = min(_STRETCH_GENERATIONS, _STRETCH_NUMBERS // (numbers * len(self._seeds)))
         count = max(1, min(most, room, era.numbers.stop - number))
-        dice = {name: Dice() for name in era.appetite}
+        dice = {
+            name: Dice(np.empty((count, len(self._seeds) * setup.islands, 0)))
+            for name in era.appetite
+        }
         for name, each in era.appetite.items():
             if each:
-                dice[name] = Dice(self._stream(name).read(era.position(number)[name], count, each))
-        records = [stage.draw(dice[stage.stream], setup) for stage in era.stages]
+                uniforms = self._stream(name).read(era.position(number)[name], count, each)
+                dice[name] = Dice(uniforms.reshape(count, -1, each // setup.islands))
+        records = [stage.draw(dice[stage.stream], era.island) for stage in era.stages]
         draws = list(zip(*(_by_generation(record, count) for record in records), strict=True))
         if number <= 1:
             draws[0] = tuple(map(partial(self._overruled, setup), era.stages, draws[0]))
@@ -119,11 +122,11 @@ def _by_generation(record: Any, count: int) -> Iterator[Any]:
 
 def _eras(settings: Settings) -> list[Era]:
     setup = settings.setup(settings.algorithm)
-    founding = [Found(), Evaluate(), Settle()]
-    eras = [Era(range(1), founding, replace(setup, brood=setup.size), Counter())]
+    founders = replace(setup, brood=setup.size, kept=0, islands=1)
+    eras = [Era(range(1), settings.algorithm.founding(), founders, Counter())]
     ends = [change.generation + 1 for change in settings.changes] + [limits.GENERATIONS + 1]
     for algorithm, end in zip(settings.algorithms, ends, strict=True):
         start = eras[-1].numbers.stop
-        position = eras[-1].position(start)
-        eras.append(Era(range(start, end), algorithm.stages(), settings.setup(algorithm), position))
+        position, setup = eras[-1].position(start), algorithm.setup(setup.problem, setup.genome)
+        eras.append(Era(range(start, end), algorithm.stages(setup), setup, position))
     return eras

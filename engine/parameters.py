@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from inspect import getdoc
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar, get_args, get_origin
 
 from pydantic import (
     BaseModel,
@@ -26,6 +26,13 @@ if TYPE_CHECKING:
     from engine.operators.stage import Setup
 
 
+class Named(Protocol):
+    @property
+    def label(self) -> str: ...
+
+    def help(self) -> str: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Parameter:
     """All that is known of one setting. `type` and `default` are copied from its field."""
@@ -40,13 +47,19 @@ class Parameter:
     shape: str = ""  # what a value looks like, where the type is too intricate to say
     advanced: bool = False  # kept off the first screen
     kinds: "Mapping[str, type[Kind]] | None" = None  # what may fill it, if it is a slot
+    options: "Mapping[str, Named] | None" = None  # its choices, if they have labels and help
+    hidden: bool = False  # data, which is read from a file or clicked, and has no field
     type: Any = None
     default: Any = None
 
     @property
+    def named(self) -> Mapping[str, Named]:
+        return self.kinds or self.options or {}
+
+    @property
     def choices(self) -> tuple[str, ...]:
-        if self.kinds:
-            return tuple(self.kinds)
+        if self.named:
+            return tuple(self.named)
         return get_args(self.type) if get_origin(self.type) is Literal else ()
 
     @property
@@ -169,6 +182,11 @@ class Kind(Table):
     @classmethod
     def help(cls) -> str:
         return " ".join(str(getdoc(cls)).split("\n\n")[0].split())
+
+    @classmethod
+    def lacks(cls, setup: "Setup") -> str:
+        """What it needs that this setup does not have, such as "the real encoding"."""
+        return ""
 
     def as_dict(self) -> dict[str, Any]:
         return {"kind": self.kind, **super().as_dict()}

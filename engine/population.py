@@ -16,6 +16,7 @@ class Population(dict[str, Array]):
     genes: (runs, individuals, ...), laid out as the encoding likes.
     score: (runs, individuals). Higher is always better: it is the fitness, negated if that is a
         cost, and minus infinity where the fitness is not a finite number.
+    steps: (runs, individuals, genes), only where mutation adapts itself.
     """
 
     __slots__ = ()
@@ -44,6 +45,10 @@ class Population(dict[str, Array]):
     def of(self, runs: Array) -> "Population":
         return Population({name: array[runs] for name, array in self.items()})
 
+    def regroup(self, runs: int) -> "Population":
+        """The same individuals, dealt in order into another number of runs."""
+        return Population({name: a.reshape(runs, -1, *a.shape[2:]) for name, a in self.items()})
+
     def join(self, others: "Population") -> "Population":
         joined = Population()
         for name, array in self.items():
@@ -71,6 +76,11 @@ def fittest(score: Array, count: int) -> Array:
 def compact(values: Array) -> Array:
     """A value for each variable, or just one if they are all the same, which is quicker to use."""
     return values[0, ...] if (values == values[0]).all() else values
+
+
+def starts(rows: int, size: int) -> Array:
+    """Where each row begins, as a column, when rows of this size are laid end to end."""
+    return np.arange(0, rows * size, size)[:, None]
 
 
 def _rows(chosen: Array, size: int) -> Array:

@@ -45,7 +45,9 @@ class Replay:
             with np.errstate(all="ignore"):
                 for draws in self._evolution.draws(number, last + 1 - number):
                     checkpoint = self._history.checkpoint(number)
-                    stretch.generations.append(_again(population, stretch.era, draws, checkpoint))
+                    stretch.generations.append(
+                        _again(population, stretch.era, draws, number, checkpoint)
+                    )
                     number, population = number + 1, stretch.generations[-1].population
             yield stretch
 
@@ -67,18 +69,24 @@ class Replay:
             yield from reversed(list(enumerate(made, first)))
 
 
-def _again(previous: Population, era: Era, draws: Draws, kept: Checkpoint | None) -> Generation:
+def _again(
+    previous: Population, era: Era, draws: Draws, number: int, kept: Checkpoint | None
+) -> Generation:
     if kept is None:
-        return next_generation(previous, era.stages, draws, era.setup)
+        return next_generation(previous, era.stages, draws, era.island, number)
     scores = {Evaluate: kept.brood[:, : era.setup.brood], Reevaluate: kept.population.score}
     draws = tuple(
         Recorded(scores[type(stage)], draw) if type(stage) in scores else draw
         for stage, draw in zip(era.stages, draws, strict=True)
     )
-    generation = next_generation(previous, era.stages, draws, era.setup)
-    made = generation.population
-    generation.missed = any(
-        made[name].tobytes() != kept.population[name].tobytes() for name in made
-    )
+    generation = next_generation(previous, era.stages, draws, era.island, number)
+    ours, theirs = generation.population, kept.population
+    if any(ours[name].tobytes() != theirs[name].tobytes() for name in ours):
+        generation.rounded = (
+            np.array_equal(ours.score, theirs.score)
+            and era.setup.genome.alike(ours.genes, theirs.genes)
+            and np.allclose(ours.get("steps", 0), theirs.get("steps", 0), rtol=1e-12, atol=0)
+        )
+        generation.missed = not generation.rounded
     generation.population = kept.population
     return generation

@@ -42,7 +42,9 @@ class Run:
             self._resume(start, budget)
             return
         founders = self._evolution.stretch(Population(), 0, 1)
-        self.history: History = History(shelved(founders)).with_room(budget)
+        litter = self._evolution.era(1).setup.litter
+        shelves = shelved(founders) | {"brood": np.empty((1, len(self.seeds), litter))}
+        self.history: History = History(shelves).with_room(budget)
         self._champions: Array = founders[0].population.genes[:, 0]
         self._accept(founders, started)
 

@@ -10,6 +10,7 @@ import numpy as np
 from engine import __version__
 from engine.evolution import Evolution
 from engine.history import History
+from engine.operators.nudges import SelfAdaptive
 from engine.operators.stage import Generation, Setup
 from engine.population import Array
 from engine.progress import Progress, silently
@@ -50,6 +51,25 @@ class Snapshot:
     def best(self) -> int | None:
         """The place of this generation's best individual, unless none is valid."""
         return int(self.score.argmax()) if np.isfinite(self.log["best"][-1]) else None
+
+    @property
+    def islands(self) -> Array:
+        """The one that each individual is on."""
+        return np.arange(self.setup.size) // self.setup.island.size
+
+    @property
+    def migrants(self) -> Array:
+        """The places of those that have just arrived from another island."""
+        homes = self.latest.homes[0] if self.latest.within else np.arange(self.setup.size)
+        return np.flatnonzero(homes != np.arange(self.setup.size))
+
+    @property
+    def deviations(self) -> Array | None:
+        """Each gene's step size, if the individuals have their own."""
+        mutation = self.settings.algorithm_after(self.number).mutation
+        if not isinstance(mutation, SelfAdaptive):
+            return None
+        return mutation.deviations(self.latest.population["steps"][0], self.setup)
 
     @property
     def recipe(self) -> Settings:
@@ -103,6 +123,7 @@ class Snapshot:
         """The outcome as plain data."""
         last = self.log[-1]
         found = bool(np.isfinite(last["best_so_far"]))
+        metrics = self.setup.problem.metrics(self.setup.genome.decode(self.champion))
         return {
             "version": __version__,
             "seed": self.settings.seed,
@@ -114,5 +135,5 @@ class Snapshot:
             "best_fitness": float(last["best_so_far"]) if found else None,
             "best_solution": self.setup.genome.solution(self.champion) if found else None,
             "seconds": self.seconds,
-            "metrics": {},
+            "metrics": metrics | ({"moves": int(last["moves"])} if last["moves"] else {}),
         }

@@ -1,5 +1,6 @@
 """Results in words, for the command line and the window alike."""
 
+import textwrap
 from collections.abc import Sequence
 from math import isnan
 
@@ -65,6 +66,8 @@ def describe_best(snapshot: Snapshot, digits: int, room: int) -> str:
     if isnan(best):
         return "No individual has had a valid fitness; check the formula and its ranges"
     where = snapshot.setup.genome.solution(snapshot.champion)
+    if isinstance(where, list):
+        where = textwrap.shorten(" ".join(map(str, where)), room, placeholder=" ...")
     if isinstance(where, dict):
         values = (f"{name} = {number(x, digits)}" for name, x in list(where.items())[:room])
         where = ", ".join(values)

@@ -7,7 +7,9 @@ from engine.files.examples import examples
 from engine.parameters import Kind, Parameter, Table
 from engine.problems.base import NumericProblem, Problem
 from engine.problems.formula import Formula, Textbook
+from engine.problems.python import PythonFunction
 from engine.settings import Algorithm, ByHand, Settings, Stop
+from engine.settings.methods import METHODS
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 
@@ -18,8 +20,8 @@ def row(*cells: str) -> str:
 
 def default(parameter: Parameter) -> str:
     value = parameter.default
-    if value is None:
-        return parameter.blank
+    if value is None or value == "" or "\n" in str(value):
+        return parameter.blank or ("a sample" if value else "")
     return f"`{value.kind if isinstance(value, Kind) else str(value).lower()}`"
 
 
@@ -34,8 +36,8 @@ def parameters(table: type[Table], only: tuple[str, ...] = ()) -> Iterator[str]:
 
 
 def facts(problem: Problem) -> str:
-    optimum = problem.optimum()
-    assert optimum
+    if not (optimum := problem.optimum()):
+        return ""
     what = f" `{problem.formula}`" if isinstance(problem, Textbook) else ""
     ranges = dict.fromkeys(problem.ranges().values()) if isinstance(problem, NumericProblem) else ()
     where = " × ".join(f"[{low:g}, {high:g}]" for low, high in ranges)
@@ -47,8 +49,10 @@ def facts(problem: Problem) -> str:
 def kinds(key: str, slot: Parameter) -> Iterator[str]:
     yield f"\n## `{key}`\n\n{slot.help}"
     for name, kind in (slot.kinds or {}).items():
-        known = issubclass(kind, Problem) and kind is not Formula
-        yield f"\n### `{name}`\n\n{kind.help()}{facts(kind()) if known else ''}"
+        known = issubclass(kind, Problem) and kind not in (Formula, PythonFunction)
+        suits = " or ".join(getattr(kind, "encodings", ()))
+        suits = f" Encoding: {suits}." if suits else ""
+        yield f"\n### `{name}`\n\n{kind.help()}{facts(kind()) if known else ''}{suits}"
         yield from parameters(kind)
 
 
@@ -60,6 +64,9 @@ def lines() -> Iterator[str]:
     for name, table in (("algorithm", Algorithm), ("stop", Stop), ("by_hand", ByHand)):
         yield f"\n## `{name}`\n\n{table.__doc__}"
         yield from parameters(table)
+    yield "\n## `algorithm.method`\n\n| Name | Encodings | What it is |\n|---|---|---|"
+    for name, method in METHODS.items():
+        yield row(f"`{name}`", ", ".join(method.encodings), method.help())
     for prefix, owner in (("algorithm.", Algorithm), ("", Settings)):
         for name, slot in owner.parameters().items():
             if slot.kinds:

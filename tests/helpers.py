@@ -7,6 +7,7 @@ from engine.files.sources import read_source
 from engine.population import Population
 from engine.run import Run
 from engine.settings import Algorithm, override, resolve
+from engine.settings.methods import METHODS
 
 SINE_PEAKS = {
     "problem": {
@@ -26,9 +27,15 @@ SINE_PEAKS = {
     "stop": {"generations": 100},
 }
 SLOTS = {name: slot.kinds for name, slot in Algorithm.parameters().items() if slot.kinds}
-OPERATORS = [{f"algorithm__{name}": kind} for name, kinds in SLOTS.items() for kind in kinds] + [
+# Those for bits, of the slots that every run uses. The contract test takes all the others.
+OPERATORS = [
+    {f"algorithm__{name}": kind}
+    for name in ("selection", "crossover", "mutation", "survivors")
+    for kind, each in SLOTS[name].items()
+    if "binary" in (each.encodings or ["binary"])
+] + [
     {"algorithm__selection": {"kind": "roulette", "scaling": scaling}}
-    for scaling in ("windowed", "linear", "sigma")
+    for scaling in ("windowed", "lifted", "linear", "sigma")
 ]
 every_operator = pytest.mark.parametrize("operator", OPERATORS, ids=str)
 
@@ -88,3 +95,43 @@ def assert_same_log(one, other):
     assert len(one) == len(other)
     for name in one.dtype.names:
         np.testing.assert_array_equal(one[name], other[name], err_msg=name)
+
+
+_FUNCTION = {
+    "expression": "ln(x) sin(5y) + z",
+    "variables": {"x": [-1, 9], "y": [0, 3], "z": [2, 2]},
+}
+ON = {
+    "binary": {"problem": _FUNCTION, "encoding": {"kind": "binary", "bits": 23}},
+    "real": {"problem": _FUNCTION, "encoding": {"kind": "real"}},
+    "integer": {"problem": _FUNCTION, "encoding": {"kind": "integer"}},
+    "permutation": {"problem": {"kind": "tsp", "count": 9}},
+    "sphere": {"problem": {"kind": "sphere"}, "encoding": {"kind": "real"}},
+    "queens": {"problem": {"kind": "queens"}},
+    "phrase": {"problem": {"kind": "phrase", "text": "=A b"}},
+    "knapsack": {"problem": {"kind": "knapsack"}},
+}
+
+
+def _cases():
+    for name, method in METHODS.items():
+        for encoding in method.encodings:
+            yield "sphere" if name == "tdr-variant" else encoding, {"method": name}
+    for name in ("crossover", "mutation"):
+        for kind, each in SLOTS[name].items():
+            for encoding in {*each.encodings} - {"binary"} or ():
+                yield "sphere" if kind == "toward-goal" else encoding, {name: kind}
+    yield from (("real", {"survivors": kind}) for kind in SLOTS["survivors"])
+    yield from ((problem, {"start": "even"}) for problem in ("queens", "phrase", "knapsack"))
+    yield "permutation", {"improvement": "two-opt", "survivors": "distinct", "islands": "ring"}
+    yield "knapsack", {"improvement": "repair", "rates": "linear"}
+    yield "binary", {"method": "haupt", "rates": "sine", "islands": {"kind": "ring", "interval": 2}}
+    yield "real", {"method": "es", "rates": "srinivas-patnaik", "islands": "ring", "sharing": 0.2}
+
+
+CASES = sorted(_cases(), key=str)
+
+
+def case(problem, algorithm, size, generations=12):
+    algorithm = {"method": "ga", "population": size} | algorithm
+    return resolve(ON[problem] | {"algorithm": algorithm, "stop": {"generations": generations}})

@@ -10,8 +10,11 @@ import numpy as np
 from engine.analysis import peaks
 from engine.encodings import bits
 from engine.encodings.binary import BinaryNumbers
-from engine.operators.survivors import Best, Generational
+from engine.operators.mutation import Flipping
+from engine.operators.survivors import Generational
 from engine.population import Array
+from engine.problems.base import OnesProblem
+from engine.problems.python import PythonFunction
 from engine.progress import Progress, silently
 from engine.snapshot import Snapshot
 from engine.wording import apart, counted, listed, number, percent
@@ -52,8 +55,11 @@ class _Case:
         self.optimum = self.problem.optimum()
         self.found_in = snapshot.number - int(self.last["stall"])
         self.best = float(peaks.true_score(snapshot.champion[None], self.setup)[0])
-        self.flip_chance = self.algorithm.mutation.flips_per_child(self.genome.length)
+        self.flip_chance = self.algorithm.mutation.changes_per_child(self.genome.length)
         self.flip_chance /= self.genome.length
+        self.flips_bits = (
+            isinstance(self.algorithm.mutation, Flipping) and not self.algorithm.adapts
+        )
 
     @cached_property
     def ideal(self) -> float:
@@ -61,7 +67,9 @@ class _Case:
 
     @cached_property
     def grid_best(self) -> float | None:
-        numeric = isinstance(self.genome, BinaryNumbers)
+        numeric = isinstance(self.genome, BinaryNumbers) and not isinstance(
+            self.problem, PythonFunction
+        )
         return peaks.best_on_grid(self.setup, self.progress) if numeric else None
 
     @cached_property
@@ -116,7 +124,7 @@ def _obstacle(case: _Case) -> Diagnoses:
     since = f"The best has been {best} since generation {case.found_in:,}; the optimum is {ideal}."
     around = peaks.neighbours(champion, case.setup)
     is_trapped = around is not None and around.max() <= case.best
-    if isinstance(case.genome, BinaryNumbers):
+    if case.genome.names and case.genome.encoding != "integer":
         top = peaks.summit(champion, case.setup, case.progress)
     else:
         is_level = around is not None and around.max() == case.best
@@ -154,6 +162,8 @@ def _cliff(case: _Case, genome: BinaryNumbers, since: str) -> Diagnoses:
 
 
 def _mutation(case: _Case) -> Diagnoses:
+    if not case.flips_bits:
+        return
     chance, flips = case.flip_chance, case.flip_chance * case.genome.length
     recent = case.snapshot.log["diversity"][-_STUCK:]
     is_scattered = case.snapshot.number >= 2 * _STUCK and recent.mean() > 0.45 and flips > 2
@@ -174,7 +184,7 @@ def _mutation(case: _Case) -> Diagnoses:
 
 def _pressure(case: _Case) -> Diagnoses:
     snapshot, algorithm = case.snapshot, case.algorithm
-    if type(algorithm.survivors) is not Generational or case.has_arrived:
+    if type(algorithm.survivors) is not Generational or case.has_arrived or algorithm.sharing:
         return
     shares = algorithm.selection.shares(snapshot.score, case.setup) * case.setup.size
     best, worst = shares[snapshot.score.argmax()], shares[snapshot.score.argmin()]
@@ -188,6 +198,8 @@ def _pressure(case: _Case) -> Diagnoses:
 
 def _lost_bits(case: _Case) -> Diagnoses:
     snapshot, length = case.snapshot, case.genome.length
+    if not case.flips_bits or case.algorithm.improves:
+        return
     ones = bits.ones_per_locus(snapshot.genes, length)
     fixed = np.flatnonzero((ones == 0) | (ones == case.setup.size))
     missing = (ones[fixed] == 0).astype(int)
@@ -211,7 +223,9 @@ def _lost_bits(case: _Case) -> Diagnoses:
     need = "" if wanted is None else "The optimum needs what is missing. "
     wait = "with no mutation it is gone for good"
     if case.flip_chance:
-        generations = number(-1 / np.expm1(case.setup.brood * np.log1p(-case.flip_chance)), 2)
+        generations = number(
+            -1 / np.expm1(case.setup.brood * np.log1p(-min(1, case.flip_chance))), 2
+        )
         wait = f"mutation tries a given locus about once in {float(generations):,g} generations"
     sentence = listed(losses)
     yield Diagnosis(
@@ -223,9 +237,9 @@ def _lost_bits(case: _Case) -> Diagnoses:
 def _optimal_bits(case: _Case) -> Array | None:
     """The bits of the grid point that is nearest to the optimum, if there is just one optimum."""
     genome, optimum = case.genome, case.optimum
-    if not isinstance(genome, BinaryNumbers):
+    if isinstance(case.problem, OnesProblem):
         return np.ones(genome.length, int)
-    if not optimum or len(optimum.places) > 1:
+    if not (isinstance(genome, BinaryNumbers) and optimum and len(optimum.places) == 1):
         return None
     steps = np.nan_to_num((optimum.places[0] - genome.low) / genome.step)
     text = ""
@@ -258,8 +272,10 @@ def _fixed_since(case: _Case, loci: Array) -> Array:
 
 def _lost_best(case: _Case) -> Diagnoses:
     last, algorithm = case.last, case.algorithm
-    is_safe = algorithm.elites or isinstance(algorithm.survivors, Best) or case.problem.deviation
-    if last["best"] != last["best_so_far"] and not is_safe:
+    wants_elite = algorithm.survivors.has_elites and not (
+        algorithm.elites or case.problem.deviation
+    )
+    if last["best"] != last["best_so_far"] and wants_elite:
         record, best = apart(last["best_so_far"], last["best"], digits=6)
         yield Diagnosis(
             "The best so far has been lost.",

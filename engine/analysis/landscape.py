@@ -24,5 +24,5 @@ def section(problem: NumericProblem, through: Array, varied: Mapping[int, Array]
     points[:] = through
     for column, values in varied.items():
         points[..., column] = values
-    fitness = problem.evaluate(points)
+    fitness = problem.approximate(points)
     return np.where(np.isfinite(fitness), fitness, np.nan)

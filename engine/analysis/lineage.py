@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis.origins import origins
+from engine.analysis.origins import cuts, origins
 from engine.encodings import bits
 from engine.operators.stage import Generation
 from engine.population import Array
@@ -28,6 +28,7 @@ class Ancestor:
     fitness: float
     swaps: Array  # a mask of the genes that it has from its second parent
     flips: Array
+    cuts: Array  # whether it was cut just before each locus
     parents: dict[int, "Ancestor"] = field(default_factory=dict)  # 0, and 1 if it was crossed
 
 
@@ -85,9 +86,12 @@ def _find_births(
             further.append(_Sought(int(found.parents[index, 0]), relatives, side, depth))
             continue
         genes = population.genes[0, place]
-        masks = (found.swaps[index], found.flips[index]) if found else (genes * 0, genes * 0)
+        none = np.zeros(bits.width(snapshot.setup.genome.length), np.uint64)
+        swaps, flips = (found.swaps[index], found.flips[index]) if found else (none, none)
         fitness = float(snapshot.setup.problem.fitness(population.score[0, place]))
-        born = relatives[side] = Ancestor(number, place, genes, fitness, *masks)
+        born = relatives[side] = Ancestor(
+            number, place, genes, fitness, swaps, flips, cuts(generation, swaps)
+        )
         if found and depth < _TREE_DEPTH:
             parents = found.parents[index, : 1 + born.swaps.any()].tolist()
             further += [_Sought(at, born.parents, i, depth + 1) for i, at in enumerate(parents)]

@@ -1,13 +1,16 @@
-"""Where the individuals of a generation came from, read from its recorded draws."""
+"""Where the individuals of a generation came from, read from its record."""
 
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 
+from engine.encodings import bits
 from engine.operators.crossover import Exchanges
-from engine.operators.mutation import Flips
 from engine.operators.stage import Generation
 from engine.population import Array
+
+Record = TypeVar("Record")
 
 
 @dataclass(frozen=True)
@@ -15,34 +18,65 @@ class Origins:
     """Each array has an entry for each individual that was asked about."""
 
     kept: Array  # whether it lived in the last generation too
-    parents: Array  # its own parent and that one's mate; one who was kept has itself twice
+    parents: Array  # its own parent and that one's mate; one who was not bred has one twice
     swaps: Array  # a mask of the genes that it has from the mate
-    flips: Array  # a mask of the bits that mutated
+    flips: Array  # a mask of the genes that mutation or local search changed
+    migrated: Array
 
 
 def origins(generation: Generation, places: Array) -> Origins | None:
     """The origins of some individuals of a single run. Founders have none."""
     if not generation.previous:
         return None
-    source = generation.survivors[0, places]
-    kept = source < generation.previous.size
-    child = np.where(kept, 0, source - generation.previous.size)
-    parents = generation.parents[0, np.stack((child, child ^ 1), axis=1)]
-
-    def mask(record: type[Exchanges] | type[Flips]) -> Array:
-        masks = np.zeros_like(generation.population.genes[0, places])
-        for draw in generation.draws:
-            if isinstance(draw, record):
-                masks[~kept] = draw.masks[0, child[~kept]]
-        return masks
-
-    parents = np.where(kept[:, None], source[:, None], parents)
-    return Origins(kept, parents, mask(Exchanges), mask(Flips))
+    homes = generation.homes[0, places] if generation.within else places
+    local, setup = generation.within or generation, generation.setup
+    island, place = np.divmod(homes, setup.size)
+    source = local.survivors[island, place]
+    kept = source < setup.size
+    child = np.where(kept, 0, source - setup.size)
+    parents = np.where(kept[:, None], source[:, None], parents_of(local, island, child))
+    made, crossed = (each.genes[island, child] for each in (local.children, local.crossed))
+    swaps, flips = swaps_of(local, island, child), setup.genome.differences(made, crossed)
+    swaps[kept] = flips[kept] = 0
+    return Origins(kept, parents + setup.size * island[:, None], swaps, flips, homes != places)
 
 
-def cuts(swaps: Array) -> Array:
-    """From unpacked swaps (..., length): whether the source changes just before each locus."""
-    return np.diff(swaps, axis=-1, prepend=swaps[..., :1]) != 0
+def parents_of(generation: Generation, runs: Any, children: Array) -> Array:
+    """The places (children, 2) of each child's own parent and of that one's mate."""
+    setup = generation.setup
+    bred = children.clip(max=setup.bred - 1)
+    parents = np.stack([generation.parents[runs, each] for each in (bred, bred ^ 1)], axis=1)
+    if setup.kept:
+        copied = generation.copied[runs, (children - setup.bred).clip(0)]
+        parents = np.where((children > bred)[:, None], copied[:, None], parents)
+    return parents
+
+
+def swaps_of(generation: Generation, runs: Any, children: Array) -> Array:
+    """For each child, a mask of the genes that crossover gave it from the mate."""
+    setup = generation.setup
+    bred = children.clip(max=setup.bred - 1)
+    if exchanges := recorded(generation, Exchanges):
+        masks = exchanges.masks[runs, bred]
+    else:  # it is told by the outcome
+        own, mate = (
+            generation.previous.genes[runs, generation.parents[runs, i]] for i in (bred, bred ^ 1)
+        )
+        masks = setup.genome.taken(generation.crossed.genes[runs, bred], own, mate)
+    stands = generation.rates.are_crossed[runs, bred // 2] if generation.rates else True
+    masks[~(stands & (children == bred))] = 0
+    return masks
+
+
+def recorded(generation: Generation, kind: type[Record]) -> Record | None:
+    return next((draw for draw in generation.draws if isinstance(draw, kind)), None)
+
+
+def cuts(generation: Generation, swaps: Array) -> Array:
+    """From masks (..., words): whether a child was cut just before each locus (..., length)."""
+    sides = bits.unpack(swaps, generation.setup.genome.length)
+    changes = np.diff(sides, axis=-1, prepend=sides[..., :1]) != 0
+    return changes & bool(recorded(generation, Exchanges))
 
 
 def follow(generation: Generation, place: int) -> int | None:

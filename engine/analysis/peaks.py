@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.analysis.landscape import affordable_points
 from engine.encodings import bits
-from engine.encodings.binary import BinaryNumbers
+from engine.encodings.binary import BitString
 from engine.operators.evaluation import measure
 from engine.operators.stage import NoDraw, Setup
 from engine.population import Array
@@ -45,7 +45,7 @@ def best_on_grid(setup: Setup, progress: Progress) -> float | None:
 def neighbours(chromosome: Array, setup: Setup) -> Array | None:
     """The scores of all the chromosomes that are one flip away, unless they are too many."""
     length = setup.genome.length
-    if length > _LONGEST_SEARCHED:
+    if length > _LONGEST_SEARCHED or not isinstance(setup.genome, BitString):
         return None
     loci = np.arange(length)
     return true_score(chromosome ^ bits.marks((length,), length, loci, loci), setup)
@@ -54,7 +54,7 @@ def neighbours(chromosome: Array, setup: Setup) -> Array | None:
 def summit(chromosome: Array, setup: Setup, progress: Progress) -> Summit | None:
     """Climb the function itself, in small steps. None, if the way is still going up at the end."""
     problem, genome = setup.problem, setup.genome
-    assert isinstance(problem, NumericProblem) and isinstance(genome, BinaryNumbers)
+    assert isinstance(problem, NumericProblem)
     if len(genome.names) > 50:
         return None
     here, random = genome.decode(chromosome), np.random.default_rng(0)

@@ -8,14 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from engine.analysis.samples import sample
 from engine.encodings import bits
 from engine.encodings.binary import BinaryNumbers
 from engine.errors import InputError
 from engine.operators.crossover import NoCrossover, OnePoint
 from engine.operators.mutation import BitFlip
 from engine.operators.selection import Roulette
-from engine.operators.stage import Setup
+from engine.operators.stage import Generation, Setup
 from engine.operators.survivors import Generational
+from engine.parameters import Kind
 from engine.population import Array, Population
 from engine.progress import Progress, silently
 from engine.settings import Algorithm, Settings
@@ -23,7 +25,12 @@ from engine.snapshot import Snapshot
 from engine.wording import listed
 
 _WILDCARDS = str.maketrans(dict.fromkeys("#?x∗✱", "*") | dict.fromkeys(" ,'\"`|", ""))
-_POINTS = 300
+_EXTRAS = {
+    "rates": "adaptive rates",
+    "improvement": "local search",
+    "islands": "islands",
+    "sharing": "fitness sharing",
+}
 _WINDOW = 4  # loci that a suggested schema may span
 _SAMPLED_BITS = 200_000
 
@@ -94,7 +101,7 @@ def expectations(
     genes, length = population.genes[0], setup.genome.length
     shares = algorithm.selection.shares(population.score[0], setup)
     crossing = getattr(algorithm.crossover, "probability", 0) if length > 1 else 0
-    flipping = algorithm.mutation.flips_per_child(length) / length
+    flipping = algorithm.mutation.changes_per_child(length) / length
     gaps = max(1, length - 1)
 
     share = shares[schema.matches(genes)].sum()
@@ -131,20 +138,20 @@ def census(
     known = {}
     if earlier and earlier.schemata == schemata:
         known = dict(zip(earlier.numbers.tolist(), earlier.values.T, strict=True))
-    stride = max(snapshot.history.stride, 2 ** (snapshot.number // _POINTS).bit_length())
-    numbers = sorted({0, *range(1, snapshot.number, stride), snapshot.number})
-    replay, settings = snapshot.replay(), snapshot.settings
-    for number in (number for number in numbers if number not in known):
-        progress(number / (snapshot.number + 1))
-        generation = snapshot.latest if number == snapshot.number else replay.one(number)
-        known[number] = np.full((4, len(schemata)), np.nan)
+
+    def measure(generation: Generation) -> Array:
+        values = np.full((4, len(schemata)), np.nan)
+        algorithm = snapshot.settings.algorithm_after(generation.number - 1)
         for index, schema in enumerate(schemata):
-            known[number][0, index] = schema.matches(generation.population.genes).sum()
-            if number:
-                algorithm = settings.algorithm_after(number - 1)
-                expected = expectations(schema, generation.previous, algorithm, snapshot.setup)
-                known[number][1:, index] = expected
-    return Census(schemata, np.array(numbers), np.array([known[n] for n in numbers]).T)
+            values[0, index] = schema.matches(generation.population.genes).sum()
+            if generation.number:
+                values[1:, index] = expectations(
+                    schema, generation.previous, algorithm, snapshot.setup
+                )
+        return values
+
+    found = sample(snapshot, measure, known, progress)
+    return Census(schemata, np.array(list(found)), np.array(list(found.values())).T)
 
 
 def breaches(algorithm: Algorithm) -> dict[str, dict[str, Any]]:
@@ -156,12 +163,16 @@ def breaches(algorithm: Algorithm) -> dict[str, dict[str, Any]]:
     if type(crossover) not in (OnePoint, NoCrossover):
         found[f"{crossover.kind} crossover"] = {"algorithm.crossover.kind": OnePoint.kind}
     if not isinstance(algorithm.mutation, BitFlip):
-        found["mutation per individual"] = {"algorithm.mutation.kind": BitFlip.kind}
+        found[f"{algorithm.mutation.kind} mutation"] = {"algorithm.mutation.kind": BitFlip.kind}
     if type(survivors) is not Generational:
         edits = {"algorithm.survivors.kind": Generational.kind, "algorithm.elites": 0}
         found["parents that survive"] = edits
     elif algorithm.elites:
         found["elites"] = {"algorithm.elites": 0}
+    for name, words in _EXTRAS.items():
+        if getattr(algorithm, name) != (plain := Algorithm.parameters()[name].default):
+            edit = (f"{name}.kind", plain.kind) if isinstance(plain, Kind) else (name, plain)
+            found[words] = {f"algorithm.{edit[0]}": edit[1]}
     return found
 
 
@@ -187,12 +198,12 @@ def suggestions(snapshot: Snapshot, count: int, beside: Sequence[Schema] = ()) -
     """
     length = snapshot.setup.genome.length
     valid = np.flatnonzero(np.isfinite(snapshot.score))
-    sample = valid[:: 1 + len(valid) // max(20, _SAMPLED_BITS // length)]
-    if not len(sample):
+    some = valid[:: 1 + len(valid) // max(20, _SAMPLED_BITS // length)]
+    if not len(some):
         return []
-    lead = snapshot.score[sample] / len(sample)
+    lead = snapshot.score[some] / len(some)
     lead -= lead.mean()
-    digits = np.pad(bits.unpack(snapshot.genes[sample], length), ((0, 0), (0, _WINDOW)))
+    digits = np.pad(bits.unpack(snapshot.genes[some], length), ((0, 0), (0, _WINDOW)))
     windows = sum(digits[:, i : i + length] << i for i in range(_WINDOW)) + np.zeros(1, np.intp)
     cells = (windows + (np.arange(length) << _WINDOW)).ravel()
     members, leads = (

@@ -20,6 +20,7 @@ ROW = np.dtype(
         ("diversity", float),
         ("invalid", np.int64),  # evaluations so far that gave no finite fitness
         ("stall", np.int64),  # generations since the best so far improved
+        ("moves", np.int64),  # of local search, so far
     ]
 )
 
@@ -78,6 +79,8 @@ def summarize(
     rows["std"] = deviation
     rows["diversity"] = setup.genome.diversity(stacked["genes"])
     rows["invalid"] = before["invalid"] + _count(born == -np.inf).cumsum(axis=0)
+    moves = np.array([generation.moves for generation in generations]).reshape(len(rows), -1)
+    rows["moves"] = before["moves"] + moves.cumsum(axis=0)
     rows["stall"] = numbers - np.maximum.accumulate(improved_at)
     return rows
 

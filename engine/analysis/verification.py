@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.analysis.statistics import ROW, Log, summarize
+from engine.encodings.numbers import Reals
 from engine.history import shelved
 from engine.operators.evaluation import Evaluate, Recorded, measure
 from engine.operators.stage import Generation, NoDraw, Setup
+from engine.operators.survivors import KeepHalf
 from engine.population import Array
 from engine.problems.base import NumericProblem
 from engine.progress import Progress, part, silently
@@ -67,7 +69,9 @@ class _Audit:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         rounds = bool(snapshot.elsewhere) and isinstance(snapshot.setup.problem, NumericProblem)
-        self._has_gaps = rounds and snapshot.history.stride > 1
+        # A mutation that looks at the children's fitness leaves no record of what it saw.
+        peeks = any(each.mutation.measures for each in snapshot.settings.algorithms)
+        self._has_gaps = rounds and (snapshot.history.stride > 1 or peeks)
 
     def findings(self, progress: Progress) -> Iterator[Finding]:
         snapshot = self._snapshot
@@ -81,6 +85,8 @@ class _Audit:
         for number, generation in enumerate(stretch.generations, stretch.first):
             if generation.missed:
                 yield self._doubt(number, "the population does not follow from what came before")
+            elif generation.rounded:
+                yield _CONSISTENT
 
     def _check_fitness(self, stretch: Stretch) -> Iterator[Finding]:
         setup = stretch.era.setup
@@ -107,7 +113,10 @@ class _Audit:
         ours = summarize(generations, shelved(generations), before, stretch.era.setup)[:, 0]
         theirs = log[first : first + len(ours)]
         margin = _TOLERANCE * np.fmax(np.abs(ours["best"]), np.abs(ours["worst"]))
-        is_counted = not any(each.reevaluate for each in self._snapshot.settings.algorithms)
+        is_counted = not any(
+            each.reevaluate or isinstance(each.survivors, KeepHalf)
+            for each in self._snapshot.settings.algorithms
+        )
         for name in ROW.names or ():
             if np.array_equal(ours[name], theirs[name], equal_nan=True):
                 continue
@@ -131,7 +140,7 @@ class _Audit:
         setup, last = snapshot.setup, snapshot.log[-1]
         found = snapshot.number - int(last["stall"])
         ours = snapshot.replay().one(found).champions(np.array([0]))[0]
-        if np.array_equal(ours, snapshot.champion) and not self._has_gaps:
+        if setup.genome.alike(ours, snapshot.champion) and not self._has_gaps:
             return
         reason = "the best solution is not the one that the run found"
         score = setup.problem.score(last["best_so_far"])[None]
@@ -139,7 +148,7 @@ class _Audit:
             setup.problem.deviation or self._agree(snapshot.champion[None], score, NoDraw(), setup)
         ):
             yield _mismatch(found, reason)
-        elif not np.array_equal(ours, snapshot.champion):
+        elif not setup.genome.alike(ours, snapshot.champion):
             yield self._doubt(max(1, found), reason)
 
     def _agree(self, genes: Array, score: Array, noise: Any, setup: Setup) -> bool:
@@ -148,7 +157,7 @@ class _Audit:
         far = ~np.isclose(score, ours, _TOLERANCE, 0)
         if not far.any():
             return True
-        slack = setup.problem.rounding(setup.genome.decode(genes[far]))
+        slack = setup.problem.rounding(setup.genome.decode(genes[far])) + _drift(genes[far], setup)
         return bool((np.abs(ours[far] - score[far]) <= slack).all())
 
     def _doubt(self, number: int, reason: str) -> Finding:
@@ -159,6 +168,16 @@ class _Audit:
             f"it was made on another computer, and leaves out the generations around {number:,}, "
             "which come out differently here",
         )
+
+
+def _drift(genes: Array, setup: Setup) -> Array | float:
+    """How far the fitness moves when the last digits of real genes do."""
+    genome = setup.genome
+    if type(genome) is not Reals:
+        return 0
+    signs = np.random.default_rng(0).choice([-1, 0, 1], (16, 1, genome.length))
+    shaken = genome.confine(genes + np.vstack((signs, -signs)) * genome.rounding)
+    return np.nan_to_num(np.ptp(setup.problem.evaluate(shaken), axis=0), nan=np.inf)
 
 
 def _mismatch(number: int, reason: str) -> Finding:
@@ -172,5 +191,5 @@ def _measurements(stretch: Stretch, generation: Generation) -> Iterator[tuple[Ar
             yield generation.children.genes, draw.score, draw.noise
         elif isinstance(draw, Recorded):
             old = generation.survivors < generation.previous.size
-            noise = type(draw.noise)(*(errors[old] for errors in draw.noise))
+            noise = type(draw.noise)(*(errors.reshape(old.shape)[old] for errors in draw.noise))
             yield generation.population.genes[old], draw.score[old], noise

@@ -7,8 +7,9 @@ import numpy as np
 from engine import limits
 from engine.dice import Dice
 from engine.encodings import bits
+from engine.encodings.base import Encoding, Genome
 from engine.errors import SettingError
-from engine.parameters import Kind, Parameter, by_kind
+from engine.parameters import Parameter
 from engine.population import Array, compact
 from engine.problems.base import BitProblem, NumericProblem, Problem, Ranges
 
@@ -16,29 +17,54 @@ if TYPE_CHECKING:
     from engine.operators.stage import Setup
 
 
-class BitString:
+class BitString(Genome):
     """The genome of a problem that is about the bits themselves."""
 
+    encoding = "binary"
+    dtype = np.uint64
+    noun = "bit"
+    extremes = ("1", "0")
+    variety = "Bits that differ"
+
     def __init__(self, sizes: list[int]) -> None:
-        self.sizes = sizes  # of the stretches of bits that belong together
-        self.length = sum(sizes)
+        super().__init__(sizes)
+        self.width = bits.width(self.length)
+
+    def from_shares(self, shares: Array) -> Array:
+        return bits.pack(shares >= 0.5)
 
     def random(self, dice: Dice, count: int) -> Array:
         return bits.random(dice, count, self.length)
 
-    def decode(self, genes: Array) -> Array:
-        """What the problem evaluates."""
-        return genes
+    def read(self, text: str) -> Array:
+        if text.strip("01"):
+            raise ValueError("only 0 and 1")
+        return np.frombuffer(text.encode(), np.uint8) - ord("0")
+
+    def from_alleles(self, alleles: Array) -> Array:
+        return bits.pack(alleles)
+
+    def admits(self, genes: Array) -> bool:
+        return not (genes & bits.tails(np.array(self.length), self.length)).any()
 
     def solution(self, chromosome: Array) -> Any:
-        """One chromosome in the problem's terms, as plain data."""
+        return super().solution(chromosome) if self.names else self.text(chromosome)
+
+    def alleles(self, genes: Array) -> Array:
+        return bits.unpack(genes, self.length)
+
+    shades = alleles
+
+    def words(self, alleles: Array) -> list[str]:
+        return list(map(str, alleles.tolist()))
+
+    def text(self, chromosome: Array) -> str:
         return bits.as_text(chromosome[None], self.length)[0]
 
-    def tails(self, cuts: Array) -> Array:
-        return bits.tails(cuts, self.length)
+    def differences(self, one: Array, other: Array) -> Array:
+        return one ^ other
 
     def mix(self, own: Array, mate: Array, mask: Array) -> Array:
-        """A child with the mate's genes under the mask, and its own parent's elsewhere."""
         child = own ^ mate
         child &= mask
         child ^= own
@@ -49,7 +75,7 @@ class BitString:
         size = genes.shape[-2]
         ones = bits.ones_per_locus(genes, self.length)
         disagreements = np.einsum("...l,...l->...", ones, size - ones)
-        return disagreements / (self.length * size * (size - 1) / 2)
+        return disagreements / (self.length * size * max(1, size - 1) / 2)
 
 
 class BinaryNumbers(BitString):
@@ -57,9 +83,9 @@ class BinaryNumbers(BitString):
 
     def __init__(self, ranges: Ranges, sizes: list[int], gray: bool) -> None:
         super().__init__(sizes)
-        self.names, self.gray = list(ranges), gray
+        self.span(ranges)
+        self.gray = gray
         self.fields = bits.Fields(np.array(sizes), gray)
-        self.low, self.high = np.array(list(ranges.values()), float).T.copy()
         steps = 2.0 ** np.array(sizes) - 1
         self.step = (self.high - self.low) / steps
         # Rounding must not leave the last step short of the upper bound.
@@ -74,11 +100,14 @@ class BinaryNumbers(BitString):
         values += self._low
         return np.minimum(values, self._high, out=values)
 
-    def solution(self, chromosome: Array) -> Any:
-        return dict(zip(self.names, self.decode(chromosome).tolist(), strict=True))
+    def from_shares(self, shares: Array) -> Array:
+        wholes = (shares.clip(0, 1 - 2**-53) * 2.0 ** np.array(self.sizes)).astype(np.uint64)
+        codes = (wholes ^ wholes >> 1 if self.gray else wholes).repeat(self.sizes, axis=-1)
+        places = np.concatenate([np.arange(size, dtype=np.uint64)[::-1] for size in self.sizes])
+        return bits.pack(codes >> places & 1)
 
 
-class Binary(Kind):
+class Binary(Encoding):
     """Each variable is a whole number in base two, which counts equal steps through its range."""
 
     kind = "binary"
@@ -135,6 +164,3 @@ class Binary(Kind):
             return f"Resolution {genome.step[0]:.3g}"
         steps = zip(genome.names, genome.step, strict=True)
         return "Resolution " + ", ".join(f"{step:.3g} in {name}" for name, step in steps)
-
-
-ENCODINGS = by_kind(Binary)

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from engine import limits
 from engine.errors import InputError
 from engine.files.numerals import plain_numbers
 from engine.population import Array
 
 FEWEST_CITIES = 3
-MOST_CITIES = 5_000
+MOST_CITIES = limits.CITIES
 MOST_WITH_DISTANCES = 2_000
 LARGEST = 1e12  # coordinate or distance, so that a tour's length is exact in a float
 

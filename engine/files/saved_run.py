@@ -15,14 +15,13 @@ from pydantic import BaseModel, Field
 from engine import __version__, limits
 from engine.analysis.statistics import ROW
 from engine.computer import fingerprint
-from engine.encodings import bits
 from engine.errors import InputError, SettingError
 from engine.files.output import replacing
 from engine.history import Checkpoint, History, shelved
 from engine.population import Array
 from engine.progress import Progress, part, silently
 from engine.replay import Replay
-from engine.settings import resolve
+from engine.settings import Settings, resolve
 from engine.snapshot import Snapshot
 from engine.timeline import Branch, Timeline
 
@@ -166,16 +165,21 @@ def _read_branch(archive: ZipFile, entry: _Entry, progress: Progress) -> Branch:
             raise ValueError(f"{name} has the wrong shape")
         return array.astype(kind, casting="equiv", order="C", copy=False)
 
-    settings, last = resolve(entry.settings), entry.generations
+    settings, last = _settings(entry.settings), entry.generations
     setup = settings.setup(settings.algorithm_after(last))
-    kept, words = -(-last // entry.stride) + 1, bits.width(setup.genome.length)
+    kept, genome = -(-last // entry.stride) + 1, setup.genome
     shelves = {
-        "genes": read("genes", np.uint64, kept, setup.size, words)[:, None],
+        "genes": read("genes", genome.dtype, kept, setup.size, genome.width)[:, None],
         "score": read("score", float, kept, setup.size)[:, None],
-        "brood": read("brood", float, kept, setup.size)[:, None],
+        "brood": read("brood", float, kept, setup.litter)[:, None],
     }
-    log, champion = read("log", ROW, last + 1), read("champion", np.uint64, words)
-    _check(shelves, log, setup.genome.length)
+    if settings.algorithm.mutation.carries_steps:
+        shelves["steps"] = read("steps", float, kept, setup.size, genome.width)[:, None]
+    log, champion = read("log", ROW, last + 1), read("champion", genome.dtype, genome.width)
+    if not (
+        _is_sound(shelves, log) and genome.admits(shelves["genes"]) and genome.admits(champion)
+    ):
+        raise ValueError("no run could have given these")
     end = Checkpoint.at({name: shelf[-1:].copy() for name, shelf in shelves.items()}, 0)
     history = History(shelves, last + 1, entry.stride, {last: end})
     snapshot = Snapshot(
@@ -189,21 +193,24 @@ def _read_branch(archive: ZipFile, entry: _Entry, progress: Progress) -> Branch:
         seconds=entry.seconds,
         elsewhere=tuple(each for each in entry.computers if each != fingerprint()),
     )
-    plan = settings if entry.plan is None else resolve(entry.plan)
+    plan = settings if entry.plan is None else _settings(entry.plan)
     return Branch(snapshot, plan, entry.letter, entry.name, entry.fork, entry.pinned)
 
 
-def _check(shelves: dict[str, Array], log: Array, length: int) -> None:
+def _settings(data: dict[str, Any]) -> Settings:
+    if "file" in data["problem"]:
+        raise ValueError("a saved run holds its input, and reads no other file")
+    return resolve(data)
+
+
+def _is_sound(shelves: dict[str, Array], log: Array) -> bool:
     """What the rest of the program relies on. Whether the results are true is for `verify`."""
     numbers = np.arange(len(log))
-    if not (
+    return bool(
         (log["generation"] == numbers).all()
         and ((log["stall"] >= 0) & (log["stall"] <= numbers)).all()
-        and (shelves["score"] < np.inf).all()
-        and (shelves["brood"] < np.inf).all()
-        and not (shelves["genes"] & bits.tails(np.array(length), length)).any()
-    ):
-        raise ValueError("no run could have given these")
+        and all((shelf < np.inf).all() for shelf in shelves.values())
+    )
 
 
 def _foreign(path: Path) -> InputError:

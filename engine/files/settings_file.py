@@ -16,7 +16,7 @@ def read_settings(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > limits.FILE_BYTES:
             raise InputError(f"{path} is over the limit of {limits.FILE_BYTES // 10**6} MB.")
-        return parse_settings(path.read_text(encoding="utf-8-sig"))
+        data = parse_settings(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
     except UnicodeDecodeError:
@@ -25,6 +25,9 @@ def read_settings(path: Path) -> dict[str, Any]:
         raise InputError(
             f"{path} is not valid TOML: {error}. Text needs straight quotes, decimals a point."
         ) from None
+    if isinstance(problem := data.get("problem"), dict) and isinstance(problem.get("file"), str):
+        problem["file"] = str(path.parent / problem["file"])
+    return data
 
 
 def parse_settings(text: str) -> dict[str, Any]:

@@ -49,9 +49,13 @@ def _changed(timeline: Timeline, values: Mapping[str, Any]) -> Timeline:
     for key, value in values.items():
         if key.split(".")[0] not in ("algorithm", "stop") and (key, value) != ("seed", old.seed):
             raise SettingError(key, _FIXED)
-    new = resolve(override(old.spelled_out() | {"by_hand": {}}, values))
+    data: dict[str, Any] = old.spelled_out() | {"by_hand": {}}
+    if "algorithm.method" in values:  # it fills the slots anew
+        data["algorithm"] = {"population": old.algorithm.population}
+    new = resolve(override(data, values))
     if new.algorithm.population != old.algorithm.population:
         raise SettingError("algorithm.population", _FIXED)
+    old.check_change(new.algorithm)
     run = Run(snapshot)
     if new.algorithm != old.algorithm:
         run.change(new.algorithm)

@@ -6,8 +6,9 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from engine.dice import Dice
-from engine.operators.stage import Generation, Setup, Stage
-from engine.parameters import Kind, Parameter, by_kind
+from engine.encodings import bits
+from engine.operators.stage import Generation, Operator, Setup
+from engine.parameters import Parameter
 from engine.population import Array, Population
 
 
@@ -17,7 +18,7 @@ class Exchanges(NamedTuple):
     masks: Array  # (runs, 2 x pairs, ...): the genes that each child takes from the other parent
 
 
-class Crossover(Kind, Stage):
+class Crossover(Operator):
     def cross(self, parents: Array, draw: Any, setup: Setup) -> Array:
         """The children's genes, in the shape of their parents'."""
         raise NotImplementedError
@@ -25,13 +26,20 @@ class Crossover(Kind, Stage):
     def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
         children = Population(generation.children)
         children["genes"] = self.cross(children.genes, draw, setup)
-        if setup.brood % 2:  # the last pair has room for only one child
-            children = children.first(setup.brood)
-        generation.children = children
+        if "steps" in children and draw:
+            steps, crossed = children["steps"], self.are_crossed(draw).repeat(2, axis=1)
+            children["steps"] = np.where(crossed[..., None], (steps + mates(steps)) / 2, steps)
+        if setup.bred % 2:  # the last pair has room for only one child
+            children = children.first(setup.bred)
+        generation.crossed = generation.children = children
+
+    def are_crossed(self, draw: Any) -> Array:
+        """For each pair (runs, pairs), unless it is never so."""
+        raise NotImplementedError
 
 
-class Exchange(Crossover):
-    """A crossover in which mates swap some of their genes, locus for locus."""
+class Mating(Crossover):
+    """A crossover that happens to a pair if its coin falls under a probability."""
 
     probability: Annotated[
         float,
@@ -45,8 +53,17 @@ class Exchange(Crossover):
         ),
     ] = 0.9
 
+    def are_crossed(self, draw: Any) -> Array:
+        return draw.coins < self.probability
+
+
+class Exchange(Mating):
+    """A crossover in which mates swap some of their genes, locus for locus."""
+
+    encodings = ("binary", "real", "integer")
+
     def cross(self, parents: Array, draw: Exchanges, setup: Setup) -> Array:
-        return setup.genome.mix(parents, parents.take(_mates(setup.pairs), axis=1), draw.masks)
+        return setup.genome.mix(parents, mates(parents), draw.masks)
 
 
 class OnePoint(Exchange):
@@ -68,7 +85,8 @@ class OnePoint(Exchange):
         """The record of these coins and cuts, whether drawn or given by hand."""
         crossed = coins < self.probability
         made = np.where(crossed, np.moveaxis(cuts, -1, 0), setup.genome.length)
-        swaps = reduce(np.bitwise_xor, map(setup.genome.tails, made))  # each cut changes sides
+        tails = (bits.tails(cut, setup.genome.length) for cut in made)
+        swaps = reduce(np.bitwise_xor, tails)  # each cut changes sides
         return Exchanges(coins, cuts, swaps.repeat(2, axis=-2))
 
 
@@ -102,7 +120,7 @@ class Uniform(Exchange):
 
     def draw(self, dice: Dice, setup: Setup) -> Exchanges:
         coins, no_cuts = dice.uniform(setup.pairs), dice.integers(1, setup.pairs, 0)
-        swaps = setup.genome.random(dice, setup.pairs)
+        swaps = bits.random(dice, setup.pairs, setup.genome.length)
         swaps[coins >= self.probability] = 0
         return Exchanges(coins, no_cuts, swaps.repeat(2, axis=-2))
 
@@ -117,10 +135,12 @@ class NoCrossover(Crossover):
         return parents
 
 
+def mates(pool: Array) -> Array:
+    """For each member of the pool (runs, 2 x pairs, ...), its mate's entry."""
+    return pool.take(_neighbours(pool.shape[1]), axis=1)
+
+
 @cache
-def _mates(pairs: int) -> Array:
-    """1, 0, 3, 2, ...: where each parent's mate is."""
-    return np.arange(2 * pairs) ^ 1
-
-
-CROSSOVERS = by_kind(OnePoint, NPoint, Uniform, NoCrossover)
+def _neighbours(count: int) -> Array:
+    """1, 0, 3, 2, ..."""
+    return np.arange(count) ^ 1

@@ -58,8 +58,8 @@ def _noise(dice: Dice, setup: Setup, count: int) -> Noise | NoDraw:
 def measure(genes: Array, draw: Recorded | Noise | NoDraw, setup: Setup) -> Array:
     """The scores of some chromosomes."""
     if isinstance(draw, Recorded):
-        return draw.score
+        return draw.score.reshape(genes.shape[:-1])
     fitness = setup.problem.evaluate(setup.genome.decode(genes))
     if isinstance(draw, Noise):
-        fitness = fitness + draw.errors
+        fitness = fitness + draw.errors.reshape(fitness.shape)
     return setup.problem.score(fitness)

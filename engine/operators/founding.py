@@ -23,6 +23,23 @@ class Found(Stage):
         generation.children = Population(genes=draw.genes)
 
 
+class FoundEvenly(Found):
+    """A Latin hypercube: each variable's range is cut into equal parts, a founder in each."""
+
+    def draw(self, dice: Dice, setup: Setup) -> Founders:
+        shape = setup.genome.dimensions, setup.size
+        parts = dice.uniform(*shape).argsort(axis=-1, kind="stable")
+        shares = (parts + dice.uniform(*shape)) / setup.size
+        return Founders(setup.genome.from_shares(shares.swapaxes(-1, -2).copy()))
+
+
+class GiveSteps(Stage):
+    """Every founder starts with the mutation's own step size."""
+
+    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
+        generation.children["steps"] = np.ones_like(generation.children.genes)
+
+
 class Settle(Stage):
     """All the founders survive."""
 

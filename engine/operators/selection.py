@@ -6,13 +6,13 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from engine.dice import Dice
-from engine.operators.stage import Generation, Setup, Stage
+from engine.operators.stage import Generation, Operator, Setup
 from engine.operators.wheel import Spins, Wheel, spin, winners
-from engine.parameters import Kind, Parameter, by_kind
+from engine.parameters import Parameter, by_kind
 from engine.population import Array, fittest, pick
 
 
-class Selection(Kind, Stage):
+class Selection(Operator):
     def choose(self, score: Array, draw: Any, setup: Setup) -> Array:
         """The places (runs, 2 x pairs) of the parents, given scores (runs, individuals)."""
         raise NotImplementedError
@@ -25,7 +25,8 @@ class Selection(Kind, Stage):
         return np.full(len(score), np.nan)
 
     def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
-        generation.parents = self.choose(generation.previous.score, draw, setup)
+        score = generation.previous.score if generation.merit is None else generation.merit
+        generation.parents = self.choose(score, draw, setup)
         generation.children = generation.previous.take(generation.parents)
 
 
@@ -119,14 +120,36 @@ class Rank(Selection):
     def slices(self, score: Array) -> Array:
         # Equals share the mean of their ranks. The worst has rank 0.
         ranks = [(worse + no_better - 1) / 2 for worse, no_better in map(_standing, score)]
-        slope = 2 * (self.pressure - 1) / (score.shape[1] - 1)
+        slope = 2 * (self.pressure - 1) / max(1, score.shape[1] - 1)
         return 2 - self.pressure + slope * np.array(ranks)
 
     def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
         return winners(self.slices(score), draw.spins)
 
     def shares(self, score: Array, setup: Setup) -> Array:
-        return self.slices(score[None])[0] / len(score)
+        slices = self.slices(score[None])[0]
+        return slices / slices.sum()
+
+
+class BetterHalf(Selection):
+    """Only the better half breeds, with chances that fall evenly from the best down (Haupt)."""
+
+    kind = "better-half"
+    label = "Rank, better half"
+
+    def draw(self, dice: Dice, setup: Setup) -> Spins:
+        return spin(dice, 2 * setup.pairs)
+
+    def slices(self, score: Array) -> Array:
+        keep, slices = max(1, score.shape[1] // 2), np.zeros(score.shape)
+        np.put_along_axis(slices, fittest(score, keep), np.arange(keep, 0, -1), axis=1)
+        return slices / (keep * (keep + 1) / 2)
+
+    def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
+        return winners(self.slices(score), draw.spins)
+
+    def shares(self, score: Array, setup: Setup) -> Array:
+        return self.slices(score[None])[0]
 
 
 def _standing(score: Array) -> tuple[Array, Array]:
@@ -189,4 +212,47 @@ class RandomSelection(Selection):
         return np.full(len(score), 1 / len(score))
 
 
-SELECTIONS = by_kind(Roulette, StochasticUniversal, Tournament, Rank, Truncation, RandomSelection)
+class Everyone(RandomSelection):
+    """Everyone breeds in turn, in random pairs, whatever their fitness."""
+
+    kind = "everyone"
+    label = "Everyone in turn"
+
+    def draw(self, dice: Dice, setup: Setup) -> Picks:
+        rounds = -(-2 * setup.pairs // setup.size)
+        turns = dice.uniform(rounds, setup.size).argsort(axis=-1, kind="stable")
+        return Picks(turns.reshape(*turns.shape[:2], rounds * setup.size)[..., : 2 * setup.pairs])
+
+
+class Courtships(NamedTuple):
+    contestants: Array  # (runs, 4 x pairs, 2): the duels of a first parent and of three suitors
+
+
+class Similar(Selection):
+    """The first parent wins a duel. Its mate is the most similar of three more winners."""
+
+    kind = "similar"
+    label = "Similar mates"
+
+    def draw(self, dice: Dice, setup: Setup) -> Courtships:
+        return Courtships(dice.integers(setup.size, 4 * setup.pairs, 2))
+
+    def court(self, generation: Generation, draw: Courtships, setup: Setup) -> tuple[Array, Array]:
+        """The winners (runs, pairs, 4), and how far each is from the first of its four."""
+        previous = generation.previous
+        score = previous.score if generation.merit is None else generation.merit
+        won = Tournament(size=2).choose(score, Contests(draw.contestants), setup)
+        genes = previous.take(won).genes.reshape(len(won), setup.pairs, 4, -1)
+        return won.reshape(genes.shape[:3]), setup.genome.distance(genes, genes[:, :, :1])
+
+    def apply(self, generation: Generation, draw: Courtships, setup: Setup) -> None:
+        won, distances = self.court(generation, draw, setup)
+        mates = np.take_along_axis(won, 1 + distances[..., 1:].argmin(-1, keepdims=True), -1)
+        generation.parents = np.concatenate((won[..., :1], mates), -1).reshape(len(won), -1)
+        generation.children = generation.previous.take(generation.parents)
+
+
+SELECTIONS = by_kind(
+    *(Roulette, StochasticUniversal, Tournament, Rank, BetterHalf, Truncation),
+    *(Similar, RandomSelection, Everyone),
+)

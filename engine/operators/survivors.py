@@ -1,19 +1,35 @@
 """Choosing who makes up the next population, from the parents' generation and the children."""
 
+from dataclasses import replace
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from engine import limits
 from engine.dice import Dice
 from engine.errors import SettingError
-from engine.operators.stage import Generation, Setup, Stage
+from engine.operators.stage import Generation, Operator, Setup, Stage
 from engine.operators.wheel import Spins, Wheel, spin, winners
-from engine.parameters import Kind, Parameter, by_kind
-from engine.population import Array, fittest
+from engine.parameters import Parameter, by_kind
+from engine.population import Array, fittest, pick
+
+_CHILDREN = Parameter(
+    "Children",
+    "How many children are made in each generation: an evolution strategy's λ.",
+    low=1,
+    high=limits.INDIVIDUALS,
+    blank="as many",
+)
 
 
-class Survivors(Kind, Stage):
+class Survivors(Operator):
+    has_elites: ClassVar[bool] = True
+
+    def kept(self, size: int, elites: int) -> int:
+        """How many parents join the children before mutation."""
+        return 0
+
     def brood(self, size: int, elites: int) -> int:
         """How many children a generation needs."""
         return size
@@ -63,6 +79,36 @@ class SteadyState(Generational):
         return self.children
 
 
+class KeepHalf(Generational):
+    """The better half stays, and mutates like the children, except for the elites (Haupt)."""
+
+    kind = "keep-half"
+    label = "Better half stays"
+
+    def kept(self, size: int, elites: int) -> int:
+        return max(0, size // 2 - elites)
+
+    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
+        super().apply(generation, draw, setup)
+        if setup.kept:  # those that nothing has changed are still themselves, and cost nothing
+            before = generation.previous.take(generation.copied).genes
+            same = (generation.children.genes[:, setup.bred :] == before).all(axis=-1)
+            np.copyto(generation.survivors[:, -setup.kept :], generation.copied, where=same)
+            everyone = generation.previous.join(generation.children)
+            generation.population = everyone.take(generation.survivors)
+            generation.evaluations = generation.evaluations - same.sum(axis=1)
+
+
+class Rejoin(Stage):
+    """The parents that are kept take their place among the children, to mutate with them."""
+
+    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
+        previous = generation.previous
+        generation.copied = fittest(previous.score, setup.elites + setup.kept)[:, setup.elites :]
+        copies = previous.take(generation.copied)
+        generation.crossed = generation.children = generation.children.join(copies)
+
+
 class Contest(Survivors):
     """A rule under which parents and children compete on equal terms."""
 
@@ -81,10 +127,91 @@ class Best(Contest):
 
     kind = "best"
     label = "Best of both"
+    has_elites = False
+
+    children: Annotated[int | None, _CHILDREN] = None
+
+    def brood(self, size: int, elites: int) -> int:
+        return self.children or size
 
     def choose(self, score: Array, draw: Any, setup: Setup) -> Array:
         # Ranked from the far end, so that on a plateau the population can still drift.
         return score.shape[1] - 1 - fittest(score[:, ::-1], setup.size)
+
+
+class Distinct(Best):
+    """The fittest of parents and children survive, but only one of any that are equally fit."""
+
+    kind = "distinct"
+    label = "Best, no duplicates"
+
+    def choose(self, score: Array, draw: Any, setup: Setup) -> Array:
+        ladder = score.shape[1] - 1 - fittest(score[:, ::-1], score.shape[1])
+        ranked = pick(score, ladder)
+        # The same tour from another start adds up with other rounding.
+        repeats = np.isclose(ranked, np.roll(ranked, 1, axis=1), rtol=1e-13, atol=0)
+        repeats[:, 0] = False
+        return pick(ladder, repeats.argsort(axis=1, kind="stable")[:, : setup.size])
+
+
+class BestChildren(Contest):
+    """There are more children than places, and only the best of them survive: (μ, λ)."""
+
+    kind = "best-children"
+    label = "Best of the children"
+    has_elites = False
+
+    children: Annotated[int | None, replace(_CHILDREN, blank="7 × as many")] = None
+
+    def brood(self, size: int, elites: int) -> int:
+        if self.children and self.children < size:
+            raise SettingError(
+                "algorithm.survivors.children", f"must be at least the population of {size:,}."
+            )
+        return self.children or 7 * size
+
+    def choose(self, score: Array, draw: Any, setup: Setup) -> Array:
+        return setup.size + fittest(score[:, setup.size :], setup.size)
+
+
+class Opponents(NamedTuple):
+    opponents: Array  # (runs, old and young, count)
+
+
+class MostWins(Contest):
+    """Parents and children each meet some random opponents, and those with most wins survive."""
+
+    kind = "most-wins"
+    label = "Most wins"
+    has_elites = False
+
+    opponents: Annotated[
+        int, Parameter("Opponents", "How many each one meets: q.", 1, 100, usual="5 to 10")
+    ] = 10
+
+    def draw(self, dice: Dice, setup: Setup) -> Opponents:
+        return Opponents(dice.integers(2 * setup.size, 2 * setup.size, self.opponents))
+
+    def choose(self, score: Array, draw: Opponents, setup: Setup) -> Array:
+        wins = (score[..., None] >= pick(score, draw.opponents)).sum(axis=-1)
+        return np.lexsort((-score, -wins))[:, : setup.size]
+
+
+class Duel(Contest):
+    """Each child takes its own parent's place, if it is at least as fit."""
+
+    kind = "duel"
+    label = "Child or its parent"
+    has_elites = False
+
+    def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
+        previous, children = generation.previous, generation.children
+        parents = generation.parents[:, : setup.size]
+        runs, winners = np.nonzero(children.score >= pick(previous.score, parents))
+        survivors = _places(len(parents), 0, setup.size).copy()
+        np.maximum.at(survivors, (runs, parents[runs, winners]), setup.size + winners)
+        generation.survivors = survivors
+        generation.population = previous.join(children).take(survivors)
 
 
 class RouletteSurvivors(Wheel, Contest):
@@ -106,4 +233,7 @@ def _places(runs: int, first: int, count: int) -> Array:
     return np.tile(np.arange(first, first + count), (runs, 1))
 
 
-SURVIVORS = by_kind(Generational, Best, RouletteSurvivors, SteadyState)
+SURVIVORS = by_kind(
+    *(Generational, SteadyState, KeepHalf),
+    *(Best, Distinct, BestChildren, RouletteSurvivors, MostWins, Duel),
+)

@@ -36,11 +36,12 @@ class Wheel(Table):
     """The parameters of any operator that spins a wheel with slices by fitness."""
 
     scaling: Annotated[
-        Literal["raw", "windowed", "linear", "sigma"],
+        Literal["raw", "windowed", "lifted", "linear", "sigma"],
         Parameter(
             "Scaling",
-            "How fitness becomes a slice: as it is, less the worst, stretched about the mean, or "
-            "in standard deviations. Costs and negative values cannot be raw, and are windowed.",
+            "How fitness becomes a slice: as it is, less the worst, that plus 1% of the range, "
+            "stretched about the mean, or in standard deviations. Costs and negative values cannot "
+            "be raw, and are windowed.",
             advanced=True,
         ),
     ] = "raw"
@@ -74,7 +75,9 @@ class Wheel(Table):
         if not is_raw or slices.item(slices.argmin()) < 0:
             valid, floor = np.isfinite(score), 0 if is_raw else np.inf
             slices -= np.minimum.reduce(slices, axis=1, keepdims=True, where=valid, initial=floor)
-            if self.scaling in ("linear", "sigma"):
+            if self.scaling == "lifted":
+                slices += 0.01 * slices.max(axis=1, keepdims=True).clip(0)
+            elif self.scaling in ("linear", "sigma"):
                 slices = self._stretched(np.where(valid, slices, 0), valid)
         slices += _SLIVER
         return np.maximum(slices, _SPECK, out=slices)
@@ -99,6 +102,6 @@ class Wheel(Table):
     def note(self, setup: Setup) -> str:
         if self.scaling in ("linear", "sigma"):
             return f"Slices by {self.scaling} scaling about the mean"
-        if self.scaling == "windowed" or not setup.problem.maximizes:
+        if self.scaling != "raw" or not setup.problem.maximizes:
             return "Slices by the lead over the worst"
         return "Slices by fitness; negatives shift them up"

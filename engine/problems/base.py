@@ -1,9 +1,10 @@
 """What a problem must tell the engine."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from pathlib import Path
+from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
 
@@ -26,6 +27,14 @@ class Optimum:
 
 
 class Problem(Kind):
+    encodings: ClassVar[tuple[str, ...]]  # that suit it; the first is the plain GA's
+    best_encoding: ClassVar[str] = ""  # where the user names no method
+
+    @classmethod
+    def read(cls, path: Path) -> dict[str, Any]:
+        """The parameters that a file gives, if the problem has one called `file`."""
+        raise NotImplementedError
+
     @property
     def maximizes(self) -> bool:
         return True
@@ -64,10 +73,22 @@ class Problem(Kind):
         """How far from ours another computer's fitness can be, beyond its last few digits."""
         return np.zeros(solutions.shape[:-1])
 
+    def approximate(self, solutions: Array) -> Array:
+        """The fitness for a picture, which must come at once."""
+        return self.evaluate(solutions)
+
+    def preview(self) -> tuple[str, dict[str, Sequence[Any]]]:
+        """What was read from its file: a sentence, and some columns by their headings."""
+        return "", {}
+
+    def metrics(self, solution: Array) -> dict[str, float]:
+        """Its own measures of one decoded solution."""
+        return {}
+
     def optimum(self) -> Optimum | None:
         return None
 
-    def recommended(self) -> dict[str, Any]:
+    def recommended(self, encoding: str) -> dict[str, Any]:
         """Settings that suit the problem. They apply where the user names no method."""
         return {}
 
@@ -82,6 +103,10 @@ class Problem(Kind):
 
 class NumericProblem(Problem):
     """A function of some real variables, each within a range."""
+
+    encodings: ClassVar[tuple[str, ...]] = ("binary", "real", "integer")
+    best_encoding = "real"
+    knows_optimum: ClassVar[bool] = False
 
     def rounding(self, solutions: Array) -> Array:
         # Near an optimum of zero, large terms cancel and leave their errors behind.
@@ -113,15 +138,36 @@ class NumericProblem(Problem):
         found = Optimum(fitness, grid[[score.argmax()]], "Optimum (by grid)")
         return None if np.isnan(fitness) else found
 
-    def recommended(self) -> dict[str, Any]:
+    def recommended(self, encoding: str) -> dict[str, Any]:
+        own: dict[str, Any] = {
+            "binary": {"encoding": {"gray": True}},
+            "real": {"algorithm": {"mutation": {"kind": "multiscale"}}},
+        }
         return {
-            "encoding": {"gray": True},
             "stop": {"generations": min(100 * len(self.ranges()), 2000)},
+            **own.get(encoding, {}),
         }
 
 
+class OrderProblem(Problem):
+    """A cost of putting some items in an order."""
+
+    encodings = ("permutation",)
+    is_round: ClassVar[bool] = False  # whether the last item is next to the first
+
+    @property
+    def maximizes(self) -> bool:
+        return False
+
+    def item_numbers(self) -> Sequence[int]:
+        """What the user calls each item."""
+        raise NotImplementedError
+
+
 class BitProblem(Problem):
-    """A function of a bit string, to be maximised, and best when all its bits are ones."""
+    """A function of a bit string, to be maximised."""
+
+    encodings = ("binary",)
 
     @property
     def bits(self) -> int:
@@ -131,6 +177,10 @@ class BitProblem(Problem):
         """The lengths of the stretches of bits that belong together."""
         return [self.bits]
 
+
+class OnesProblem(BitProblem):
+    """A bit problem that is best when all its bits are ones."""
+
     def envelope(self) -> tuple[Array, Array]:
         """The lowest and the highest fitness that is possible with 0, 1, 2, ... ones."""
         raise NotImplementedError
@@ -138,5 +188,5 @@ class BitProblem(Problem):
     def optimum(self) -> Optimum:
         return Optimum(float(self.envelope()[1][-1]), np.array([[self.bits]]))
 
-    def recommended(self) -> dict[str, Any]:
+    def recommended(self, encoding: str) -> dict[str, Any]:
         return {"stop": {"generations": max(500, 2 * self.bits), "target": self.optimum().fitness}}

@@ -1,5 +1,6 @@
 """The standard test functions. All are minimised."""
 
+from math import factorial
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -9,9 +10,27 @@ from engine.parameters import Parameter
 from engine.population import Array
 from engine.problems.base import NumericProblem, Optimum, Ranges
 
+_SERIES = [(-1) ** (n // 2) * np.pi**n / factorial(n) for n in range(19, 0, -2)]
+
 
 def _total(terms: Array) -> Array:
     return np.add.reduce(terms, axis=-1)
+
+
+def _squares(terms: Array) -> Array:
+    return np.einsum("...i,...i->...", terms, terms)
+
+
+def _sin_pi(x: Array) -> Array:
+    """sin πx for x within ±1/2, by its series: to the last digit, and twice as quick as np.sin."""
+    square = x * x
+    total = square * _SERIES[0]
+    for coefficient in _SERIES[1:-1]:
+        total += coefficient
+        total *= square
+    total += _SERIES[-1]
+    total *= x
+    return total
 
 
 def _dimensions(low: int = 1) -> Parameter:
@@ -23,6 +42,7 @@ def _dimensions(low: int = 1) -> Parameter:
 class Benchmark(NumericProblem):
     """A cost over a cube from -bound to bound, lowest where every variable is `best_at`."""
 
+    knows_optimum = True
     bound: ClassVar[float]
     best_at: ClassVar[float] = 0
 
@@ -152,7 +172,8 @@ class Rastrigin(Scalable):
     bound = 5.12
 
     def evaluate(self, x: Array) -> Array:
-        return _total(x**2 + 10 * (1 - np.cos(2 * np.pi * x)))
+        ripples = _sin_pi(x - np.rint(x))  # 1 - cos 2πx is 2 sin² πx, which loses no digits
+        return _squares(x) + 20 * _squares(ripples)
 
 
 class Ackley(Scalable):
@@ -190,6 +211,27 @@ class Schwefel(Scalable):
 
     def evaluate(self, x: Array) -> Array:
         return _total(418.9828872724338 - x * np.sin(np.sqrt(np.abs(x))))
+
+
+class Health(Scalable):
+    """The TDR system's health level: the distance of some features from a goal of all zeros."""
+
+    kind = "tdr"
+    label = "TDR health level"
+    encodings = ("integer", "real", "binary")
+    bound = 28_000
+
+    dimensions: Annotated[int, _dimensions()] = 30
+
+    @property
+    def measure(self) -> str:
+        return "health"
+
+    def ranges(self) -> Ranges:
+        return dict.fromkeys(super().ranges(), (0, self.bound))
+
+    def evaluate(self, x: Array) -> Array:
+        return np.sqrt(_total(x * x))
 
 
 class Himmelblau(Benchmark):

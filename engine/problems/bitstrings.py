@@ -10,10 +10,10 @@ from engine.encodings import bits
 from engine.errors import SettingError
 from engine.parameters import Parameter
 from engine.population import Array
-from engine.problems.base import BitProblem
+from engine.problems.base import OnesProblem
 
 
-class OneMax(BitProblem):
+class OneMax(OnesProblem):
     """Count the ones. Every bit helps by itself, so it is the easiest problem for a GA."""
 
     kind = "onemax"
@@ -47,7 +47,7 @@ _BLOCKS = Parameter("Blocks", "How many blocks the string has.", 1, limits.GENES
 _BLOCK_SIZE = Parameter("Block size", "How long a block is.", 2, 64, unit="bits", usual="3 to 8")
 
 
-class BlockProblem(BitProblem):
+class BlockProblem(OnesProblem):
     """A string of equal blocks, each of which scores by the number of its ones."""
 
     blocks: Annotated[int, _BLOCKS] = 8
@@ -104,10 +104,10 @@ class Traps(BlockProblem):
     def payoff(self, ones: Array) -> Array:
         return np.where(ones == self.block_size, ones, self.block_size - 1 - ones)
 
-    def recommended(self) -> dict[str, Any]:
+    def recommended(self, encoding: str) -> dict[str, Any]:
         # Mutation leads into the traps, so the founders must hold every block and pass it on whole.
         algorithm = {"population": 500, "crossover": {"kind": "n-point"}}
-        return {**super().recommended(), "algorithm": algorithm}
+        return {**super().recommended(encoding), "algorithm": algorithm}
 
 
 class RoyalRoad(BlockProblem):
@@ -119,5 +119,5 @@ class RoyalRoad(BlockProblem):
     def payoff(self, ones: Array) -> Array:
         return np.where(ones == self.block_size, ones, 0)
 
-    def recommended(self) -> dict[str, Any]:
+    def recommended(self, encoding: str) -> dict[str, Any]:
         return {"stop": {"generations": 5000, "target": self.bits}}

@@ -1,13 +1,18 @@
 """Every problem, by the name that settings use."""
 
 from engine.parameters import by_kind
-from engine.problems import benchmarks, bitstrings, formula
+from engine.problems import benchmarks, bitstrings, formula, knapsack, puzzles, python, tours
 
 PROBLEMS = by_kind(
     formula.Formula,
+    python.PythonFunction,
     bitstrings.OneMax,
     bitstrings.Traps,
     bitstrings.RoyalRoad,
+    puzzles.Phrase,
+    puzzles.Queens,
+    tours.Tour,
+    knapsack.Knapsack,
     formula.SinePeaks,
     formula.SquareSine,
     formula.Goldberg,
@@ -23,4 +28,5 @@ PROBLEMS = by_kind(
     benchmarks.Griewank,
     benchmarks.Schwefel,
     benchmarks.Himmelblau,
+    benchmarks.Health,
 )

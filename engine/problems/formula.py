@@ -91,20 +91,25 @@ class Formula(NumericProblem):
         for name in self.parsed.variables:
             if name not in ranges:
                 raise SettingError("variables", f"has no range for {name}; add {name} = [0, 10].")
-        for name, (low, high) in ranges.items():
-            key = f"variables.{name}"
-            if not name.isidentifier():
-                raise SettingError(key, "is not a name; use letters, then digits if you like.")
-            if low > high:
-                raise SettingError(key, f"runs from {low:g} down to {high:g}; put the lower first.")
-            if max(-low, high) > limits.MAGNITUDE:
-                raise SettingError(key, f"must lie within ±{limits.MAGNITUDE:g}.")
+        check_ranges(ranges)
         return self
+
+
+def check_ranges(ranges: Ranges) -> None:
+    for name, (low, high) in ranges.items():
+        key = f"variables.{name}"
+        if not name.isidentifier():
+            raise SettingError(key, "is not a name; use letters, then digits if you like.")
+        if low > high:
+            raise SettingError(key, f"runs from {low:g} down to {high:g}; put the lower first.")
+        if max(-low, high) > limits.MAGNITUDE:
+            raise SettingError(key, f"must lie within ±{limits.MAGNITUDE:g}.")
 
 
 class Textbook(NumericProblem):
     """A fixed formula, whose optimum is known."""
 
+    knows_optimum = True
     formula: ClassVar[str]
     domain: ClassVar[Ranges]
     best: ClassVar[float]
@@ -169,11 +174,12 @@ class Goldberg(Textbook):
     label = "Goldberg's x²"
     formula = "x²"
     domain: ClassVar[Ranges] = {"x": (0, 31)}
+    best_encoding = "binary"
     best = 961
     best_at = (31,)
 
-    def recommended(self) -> dict[str, Any]:
-        return {"encoding": {"bits": 5}}
+    def recommended(self, encoding: str) -> dict[str, Any]:
+        return {"encoding": {"bits": 5}} if encoding == "binary" else super().recommended(encoding)
 
 
 class Michalewicz1(Textbook):

@@ -10,14 +10,12 @@ from engine.encodings import bits
 from engine.errors import SettingError
 from engine.operators.crossover import Crossover, Exchanges, OnePoint
 from engine.operators.founding import Found, Founders
-from engine.operators.mutation import Flips, Mutation
-from engine.operators.selection import Rank, Roulette, Selection
+from engine.operators.mutation import Flipping, Flips, Mutation
+from engine.operators.selection import BetterHalf, Rank, Roulette, Selection
 from engine.operators.stage import Setup, Stage
 from engine.operators.wheel import Spins
 from engine.parameters import Parameter, Table
-
-# The stage that each part stands in for.
-_STAGES = {"population": Found, "draws": Selection, "cuts": Crossover, "flips": Mutation}
+from engine.settings.algorithm import Algorithm
 
 
 class ByHand(Table):
@@ -29,7 +27,7 @@ class ByHand(Table):
             "Population",
             "The chromosomes of generation 0.",
             blank="random",
-            shape='a list of bit strings in quotes, such as ["01101", "11000"]',
+            shape='a list of chromosomes in quotes, such as ["0110", "1100"] or ["2 3 1", "1 3 2"]',
         ),
     ] = None
     draws: Annotated[
@@ -81,14 +79,16 @@ class ByHand(Table):
                 return _flips(self.flips, setup)
         return None
 
-    def misfits(self, stages: Sequence[Stage], setup: Setup) -> dict[str, SettingError]:
-        """The parts that do not fit these stages, each with the reason."""
+    def misfits(self, algorithm: Algorithm, setup: Setup) -> dict[str, SettingError]:
+        """The parts that do not fit an algorithm, each with the reason."""
         misfits = {}
-        for stage in (Found(), *stages):
+        stages = (Found(), algorithm.selection, algorithm.crossover, algorithm.mutation)
+        for part, stage in zip(self.parameters(), stages, strict=True):
             try:
-                self.record(stage, setup)
+                if getattr(self, part) is not None:
+                    _check_plain(part, algorithm, setup)
+                    self.record(stage, setup)
             except SettingError as error:
-                part = next(name for name, kind in _STAGES.items() if isinstance(stage, kind))
                 misfits[part] = error.inside(f"by_hand.{part}")
         return misfits
 
@@ -98,20 +98,37 @@ class ByHand(Table):
 
 def _founders(strings: Sequence[str], setup: Setup) -> Founders:
     _count(strings, setup.size, "individual")
-    length = setup.genome.length
+    genome, chromosomes = setup.genome, []
     for place, string in enumerate(strings, 1):
-        if string.strip("01"):
-            raise SettingError("", f"must hold only 0 and 1, but individual {place} does not.")
-        if len(string) != length:
+        try:
+            alleles = genome.read(string)
+        except ValueError as error:
+            raise SettingError("", f"must hold {error}, but individual {place} does not.") from None
+        if len(alleles) != genome.length:
             raise SettingError(
-                "", f"must have {length} bits in each, but individual {place} has {len(string)}."
+                "",
+                f"must have {genome.length} {genome.noun}s in each, but individual {place} has "
+                f"{len(alleles)}.",
             )
-    digits = np.frombuffer("".join(strings).encode(), np.uint8) - ord("0")
-    return Founders(bits.pack(digits.reshape(1, setup.size, length)))
+        chromosomes.append(genome.from_alleles(alleles))
+        if not genome.admits(chromosomes[-1]):
+            raise SettingError(
+                "", f"has a value in individual {place} that is out of range, or repeated."
+            )
+    return Founders(np.array([chromosomes]))
+
+
+def _check_plain(part: str, algorithm: Algorithm, setup: Setup) -> None:
+    if part != "population" and setup.islands > 1:
+        raise SettingError("", "cannot be given with islands; leave one or the other out.")
+    if part in ("cuts", "flips") and algorithm.adapts:
+        raise SettingError("", "need fixed rates; choose those, or give none.")
+    if part == "flips" and not isinstance(algorithm.mutation, Flipping):
+        raise SettingError("", "need a mutation that flips bits; choose one, or give none.")
 
 
 def _spins(draws: Sequence[float], selection: Selection, setup: Setup) -> Spins:
-    if not isinstance(selection, Roulette | Rank):
+    if not isinstance(selection, Roulette | Rank | BetterHalf):
         raise SettingError("", "need a wheel; choose roulette or rank selection, or give none.")
     _count(draws, 2 * setup.pairs, "parent")
     if wrong := [draw for draw in draws if not 0 <= draw <= 1]:

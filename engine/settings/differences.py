@@ -41,6 +41,9 @@ def _differences(before: Table, after: Table, form: str) -> Iterator[str]:
         old, new = getattr(before, name), getattr(after, name)
         if old == new:
             continue
+        if name == "method":  # its slots would be a long list
+            yield form.format(name=name, old=old, new=new)
+            return
         if not parameter.kinds:
             old, new = (parameter.blank if value is None else value for value in (old, new))
             yield form.format(name=name, old=old, new=new).lower()

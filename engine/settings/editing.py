@@ -4,47 +4,103 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.errors import SettingError
-from engine.problems.base import BitProblem
 from engine.problems.catalogue import PROBLEMS
 from engine.problems.formula import DEFAULT_RANGE, Formula, Textbook
 from engine.problems.parser import parse
-from engine.settings.models import Algorithm, Settings
-from engine.settings.resolve import override, resolve
+from engine.settings.algorithm import Algorithm
+from engine.settings.methods import METHODS
+from engine.settings.models import Settings
+from engine.settings.resolve import misfits, override, resolve
 
 
 def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
     """The settings with new values at some dotted keys. A value of None leaves one blank."""
-    before = settings.as_dict()
+    # An untouched problem is passed on as it is, with all that it has worked out.
+    touches_problem = any(key.startswith("problem") for key in edits)
+    bare = settings if touches_problem else settings.model_copy(update={"problem": Formula()})
+    before: dict[str, Any] = bare.as_dict() | {"by_hand": {}}
     data = override(before, edits)
-    if edits.get("problem.kind") == Formula.kind and isinstance(settings.problem, Textbook):
+    if not touches_problem:
+        data["problem"] = settings.problem
+    elif edits.get("problem.kind") == Formula.kind and isinstance(settings.problem, Textbook):
         data["problem"] = settings.problem.as_formula().as_dict()
-    elif "problem.kind" in edits:
-        # The encoding and the stops were chosen for the old problem.
-        data["problem"] = PROBLEMS[edits["problem.kind"]]().as_dict() | data["problem"]
-        suited = resolve({"problem": data["problem"]}).as_dict()
-        data |= {"encoding": suited["encoding"], "stop": suited["stop"]}
+    elif "problem.kind" in edits or "problem.file" in edits:
+        _follow_problem(data, settings, edits)
     if "problem.expression" in edits:
         _follow_formula(data)
+    if "algorithm.method" in edits:
+        _follow_method(data, settings)
+    elif "encoding.kind" in edits:
+        _follow_encoding(data)
     for name, slot in Algorithm.parameters().items():
         if slot.kinds and f"algorithm.{name}.kind" in edits:
-            # Another crossover keeps the probability, and another wheel the scaling.
             new, old = data["algorithm"][name], before["algorithm"][name]
-            shared = old.keys() & slot.kinds[new["kind"]].parameters().keys()
-            data["algorithm"][name] = {key: old[key] for key in shared} | new
-    if "by_hand" in edits:
-        return _follow_optimum(settings, Settings.model_validate(data))
-    new = Settings.model_validate(data | {"by_hand": {}})
-    return _follow_optimum(settings, new.model_copy(update={"by_hand": settings.by_hand}).fitted())
+            data["algorithm"][name] = _carried_over(old, new["kind"], name) | new
+    new = Settings.model_validate(data).anchored()
+    if "by_hand" not in edits:
+        new = new.model_copy(update={"by_hand": settings.by_hand}).fitted()
+    return _follow_optimum(settings, new)
+
+
+def _carried_over(old: dict[str, Any], kind: str, slot: str) -> dict[str, Any]:
+    """Another crossover keeps the probability, and another wheel the scaling."""
+    kinds = Algorithm.parameters()[slot].kinds or {}
+    had, has = kinds[old["kind"]].parameters(), kinds[kind].parameters()
+    return {k: v for k, v in old.items() if k in has and k in had and has[k].help == had[k].help}
+
+
+def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any]) -> None:
+    """The encoding and the stops were chosen for the old problem, and perhaps the algorithm."""
+    kind = PROBLEMS[data["problem"]["kind"]]
+    problem = kind().as_dict() | data["problem"]
+    if "problem.file" in edits:
+        problem = {"kind": kind.kind, "file": edits["problem.file"]}
+    suited = resolve({"problem": problem}, preferred=old.encoding.kind)
+    data |= {"problem": suited.problem, "encoding": suited.encoding.as_dict(), "stop": suited.stop}
+    is_new_kind = kind is not type(old.problem)
+    setup = suited.setup(suited.algorithm)
+    is_lacking = any(operator.lacks(setup) for operator in old.algorithm.operators.values())
+    if is_new_kind and (is_lacking or suited.algorithm.improves):
+        data["algorithm"] = suited.algorithm.as_dict()
+
+
+def _follow_method(data: dict[str, Any], old: Settings) -> None:
+    """A method fills every slot. The population stays, unless either method has its own."""
+    method = data["algorithm"]["method"]
+    algorithm: dict[str, Any] = {"method": method}
+    if not any("population" in METHODS[each].slots for each in (method, old.algorithm.method)):
+        algorithm["population"] = old.algorithm.population
+    if METHODS[method].generations != METHODS[old.algorithm.method].generations:
+        data["stop"]["generations"] = METHODS[method].generations
+    given = {"problem": data["problem"], "algorithm": algorithm, "stop": data["stop"]}
+    suited = resolve(given, preferred=old.encoding.kind)
+    data["algorithm"] = suited.algorithm
+    if suited.encoding.kind != old.encoding.kind:
+        data["encoding"] = suited.encoding
+
+
+def _follow_encoding(data: dict[str, Any]) -> None:
+    """Operators that do not work on the new encoding give way to the method's own for it."""
+    algorithm, encoding = data["algorithm"], data["encoding"]["kind"]
+    if encoding not in METHODS[algorithm["method"]].encodings:
+        algorithm["method"] = "ga"
+    preset = METHODS[algorithm["method"]].algorithm(encoding)
+    for name, slot in Algorithm.parameters().items():
+        if slot.kinds and misfits({name: algorithm[name]}, encoding):
+            algorithm[name] = preset.get(name, slot.default)
 
 
 def _follow_optimum(old: Settings, new: Settings) -> Settings:
-    """A run that was to stop at the optimum still does, when the string gets another length."""
-    if not (isinstance(old.problem, BitProblem) and isinstance(new.problem, BitProblem)):
+    """A run that was to stop at the optimum still does, when the problem gets another size."""
+    if old.problem is new.problem or old.stop.target is None:
         return new
-    if not old.stop.target == new.stop.target == old.problem.optimum().fitness:
+    before, after = (
+        each.problem.recommended(each.encoding.kind).get("stop", {}).get("target")
+        for each in (old, new)
+    )
+    if not old.stop.target == new.stop.target == before:
         return new
-    stop = new.stop.model_copy(update={"target": new.problem.optimum().fitness})
-    return new.model_copy(update={"stop": stop})
+    return new.model_copy(update={"stop": new.stop.model_copy(update={"target": after})})
 
 
 def _follow_formula(data: dict[str, Any]) -> None:
@@ -56,5 +112,5 @@ def _follow_formula(data: dict[str, Any]) -> None:
     except SettingError as error:
         raise error.inside("problem") from None
     problem["variables"] = {name: ranges.get(name, DEFAULT_RANGE) for name in names}
-    if isinstance(bits := encoding["bits"], dict):
+    if isinstance(bits := encoding.get("bits"), dict):
         encoding["bits"] = {name: bits.get(name, max(bits.values())) for name in names}

@@ -1,87 +1,30 @@
 """The settings of a run, as checked and immutable tables."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import model_validator
 
 from engine import limits
-from engine.encodings.binary import ENCODINGS, Binary
+from engine.encodings.base import Encoding
+from engine.encodings.binary import Binary
+from engine.encodings.catalogue import ENCODINGS
 from engine.errors import SettingError
-from engine.operators.crossover import CROSSOVERS, Crossover, OnePoint
-from engine.operators.evaluation import Evaluate, Reevaluate
-from engine.operators.mutation import MUTATIONS, BitFlip, Mutation
-from engine.operators.selection import SELECTIONS, Selection, Tournament
-from engine.operators.stage import Setup, Stage
-from engine.operators.survivors import SURVIVORS, Best, Generational, Survivors
+from engine.operators.stage import Setup
 from engine.parameters import Parameter, Table
 from engine.problems.base import Problem
 from engine.problems.catalogue import PROBLEMS
 from engine.problems.formula import Formula
+from engine.settings.algorithm import Algorithm
 from engine.settings.by_hand import ByHand
 from engine.settings.stop import Stop
 
 FORMAT = 1
 
-METHODS = {"ga": "The plain GA: tournament of 3, one-point crossover, bit flips and one elite."}
-
-
-class Algorithm(Table):
-    """How one generation is made from the last."""
-
-    method: Annotated[
-        Literal["ga"],
-        Parameter(
-            "Method", "The preset that fills the slots; any slot that is given overrides it."
-        ),
-    ] = "ga"
-    population: Annotated[
-        int,
-        Parameter(
-            "Population",
-            "How many individuals each generation has.",
-            low=2,
-            high=limits.INDIVIDUALS,
-            usual="20 to 100",
-        ),
-    ] = 100
-    elites: Annotated[
-        int,
-        Parameter(
-            "Elites",
-            "How many of the best pass unchanged into the next generation.",
-            low=0,
-            high=limits.INDIVIDUALS,
-            usual="0 to 2",
-        ),
-    ] = 1
-    selection: Annotated[
-        Selection, Parameter("Selection", "How parents are chosen.", kinds=SELECTIONS)
-    ] = Tournament()
-    crossover: Annotated[
-        Crossover, Parameter("Crossover", "How two parents' genes are mixed.", kinds=CROSSOVERS)
-    ] = OnePoint()
-    mutation: Annotated[
-        Mutation, Parameter("Mutation", "How children are changed at random.", kinds=MUTATIONS)
-    ] = BitFlip()
-    survivors: Annotated[
-        Survivors,
-        Parameter("Survivors", "Who makes up the next generation.", kinds=SURVIVORS, advanced=True),
-    ] = Generational()
-    reevaluate: Annotated[
-        bool,
-        Parameter(
-            "Re-evaluate survivors",
-            "With a noisy fitness, measure old survivors again each generation, and count it.",
-        ),
-    ] = False
-
-    def stages(self) -> list[Stage]:
-        again = [Reevaluate()] if self.reevaluate else []
-        return [self.selection, self.crossover, self.mutation, Evaluate(), self.survivors, *again]
-
-    def idle(self, setup: Setup) -> set[str]:
-        idle = set() if setup.problem.deviation or self.reevaluate else {"reevaluate"}
-        return idle | {"elites"} if isinstance(self.survivors, Best) else idle
+_FIXED = {
+    "survivors": "cannot make another number of children during a run, if that is over the "
+    "population.",
+    "mutation": "cannot become or cease to be self-adaptive during a run.",
+}
 
 
 class Change(Table):
@@ -117,7 +60,7 @@ class Settings(Table):
         Problem, Parameter("Problem", "What is to be optimised.", kinds=PROBLEMS)
     ] = Formula()
     encoding: Annotated[
-        Binary, Parameter("Encoding", "How a solution is written as genes.", kinds=ENCODINGS)
+        Encoding, Parameter("Encoding", "How a solution is written as genes.", kinds=ENCODINGS)
     ] = Binary()
     algorithm: Annotated[Algorithm, Parameter("Algorithm", "How a generation is made.")] = (
         Algorithm()
@@ -135,17 +78,22 @@ class Settings(Table):
         return [self.algorithm, *(change.algorithm for change in self.changes)]
 
     def setup(self, algorithm: Algorithm) -> Setup:
-        size, elites = algorithm.population, algorithm.elites
-        if elites >= size and not isinstance(algorithm.survivors, Best):
-            raise SettingError("algorithm.elites", f"must be under the population of {size:,}.")
-        genome = self.encoding.genome(self.problem)
-        if size * genome.length > limits.GENES_IN_POPULATION:
-            raise SettingError(
-                "algorithm.population",
-                f"makes {size * genome.length:,} genes, and the limit is "
-                f"{limits.GENES_IN_POPULATION:,}; use fewer individuals or fewer bits.",
+        return algorithm.setup(self.problem, self.encoding.genome(self.problem))
+
+    def anchored(self) -> Self:
+        """With a horizon for any schedule that has none: the generation at which the run ends."""
+
+        def anchor(algorithm: Algorithm) -> Algorithm:
+            if algorithm.horizon or not algorithm.is_scheduled:
+                return algorithm
+            affordable = (self.stop.evaluations or 0) // self.setup(algorithm).brood
+            ends = filter(None, (self.stop.generations, affordable))
+            return algorithm.model_copy(
+                update={"horizon": min(limits.GENERATIONS, min(ends, default=100))}
             )
-        return Setup(self.problem, genome, size, algorithm.survivors.brood(size, elites), elites)
+
+        changes = (c.model_copy(update={"algorithm": anchor(c.algorithm)}) for c in self.changes)
+        return self.model_copy(update={"algorithm": anchor(self.algorithm), "changes": (*changes,)})
 
     def algorithm_after(self, generation: int) -> Algorithm:
         """The algorithm that makes the next generation from this one."""
@@ -171,7 +119,7 @@ class Settings(Table):
         if not self.by_hand.as_dict():
             return {}
         first = self.algorithm_after(0)
-        return self.by_hand.misfits(first.stages(), self.setup(first))
+        return self.by_hand.misfits(first, self.setup(first))
 
     def in_force(self, generation: int) -> Self:
         """Settings without changes, that start with the algorithm in force at a generation."""
@@ -180,10 +128,13 @@ class Settings(Table):
     def starts_like(self, other: "Settings") -> bool:
         """Whether both have the same generation 0, so that one run can turn into the other."""
         mine, theirs = (
-            (each.seed, each.encoding, each.algorithm.population, each.by_hand.population)
+            (each.seed, each.encoding, each.skeleton(each.algorithm), each.by_hand.population)
             for each in (self, other)
         )
         return mine == theirs and self.problem.same_as(other.problem)
+
+    def skeleton(self, algorithm: Algorithm) -> dict[str, object]:
+        return algorithm.skeleton(self.setup(algorithm))
 
     def spelled_out(self) -> dict[str, Any]:
         """Plain data with every default written in, from which the run can be repeated."""
@@ -199,17 +150,36 @@ class Settings(Table):
             data["stop"]["generations"] = limits.GENERATIONS  # left out, it would be the default
         return {key: value for key, value in data.items() if value not in ([], {})}
 
+    def check_change(self, algorithm: Algorithm) -> None:
+        """SettingError, unless the run could go on with this algorithm."""
+        before, after = self.skeleton(self.algorithm), self.skeleton(algorithm)
+        for name in (name for name in before if before[name] != after[name]):
+            raise SettingError(f"algorithm.{name}", _FIXED.get(name, "cannot change during a run."))
+
+    def _check_operators(self, algorithm: Algorithm) -> None:
+        setup = self.setup(algorithm)
+        for name, operator in algorithm.operators.items():
+            if need := operator.lacks(setup):
+                kinds = Algorithm.parameters()[name].kinds or {}
+                others = ", ".join(kind for kind, each in kinds.items() if not each.lacks(setup))
+                raise SettingError(
+                    f"algorithm.{name}.kind",
+                    f'"{operator.kind}" needs {need}; choose from {others}.',
+                )
+
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
-        self.setup(self.algorithm)
+        if self.encoding.kind not in self.problem.encodings:
+            suitable = " or ".join(self.problem.encodings)
+            raise SettingError("encoding.kind", f"must be {suitable} for {self.problem.kind}.")
+        self._check_operators(self.algorithm)
         last = -1
         for change in self.changes:
             if change.generation <= last:
                 raise SettingError("changes.generation", "must rise from one change to the next.")
-            if change.algorithm.population != self.algorithm.population:
-                raise SettingError("changes.algorithm.population", "cannot change during a run.")
             try:
-                self.setup(change.algorithm)
+                self._check_operators(change.algorithm)
+                self.check_change(change.algorithm)
             except SettingError as error:
                 raise error.inside("changes") from None
             last = change.generation

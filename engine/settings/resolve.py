@@ -1,26 +1,33 @@
 """From what the user wrote to complete settings: laying their values over the defaults."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
-from engine.errors import SettingError
+from engine.errors import InputError, SettingError
 from engine.problems.base import Problem
+from engine.problems.catalogue import PROBLEMS
 from engine.problems.formula import Formula
+from engine.settings.algorithm import Algorithm
+from engine.settings.methods import METHODS
 from engine.settings.models import Settings
 
-_DEFAULTS = {"stop": {"generations": 100}}
 _BUDGETS = {"generations", "evaluations", "seconds"}
 
 
-def resolve(given: Mapping[str, Any]) -> Settings:
-    """Checked settings from plain data. Whatever is left out takes a default."""
+def resolve(given: Mapping[str, Any], preferred: str = "") -> Settings:
+    """Checked settings from plain data. Whatever is left out takes a default.
+
+    The `preferred` encoding is used if it suits, and the data asks for no other.
+    """
     problem = _problem(given.get("problem"))
-    defaults = _defaults(problem, given)
-    data = _overlay(defaults, given) | {"problem": problem}
+    encoding = _encoding(problem, given, preferred)
+    data = _overlay(_defaults(problem, encoding, given), given) | {"problem": problem}
     if isinstance(changes := data.get("changes"), list):
-        data["changes"] = _accumulate(data.get("algorithm", {}), changes)
-    return Settings.model_validate(data)
+        data["changes"] = _accumulate(data.get("algorithm", {}), changes, encoding)
+    return Settings.model_validate(data).anchored()
 
 
 def override(given: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
@@ -44,7 +51,7 @@ def _problem(given: Any) -> Problem:
     if not given:
         raise SettingError("problem", 'is missing; add a [problem] table, or try kind = "onemax".')
     try:
-        problem = Settings.parameters()["problem"].fill(given)
+        problem = Settings.parameters()["problem"].fill(_with_file_read(given))
     except SettingError as error:
         raise error.inside("problem") from None
     if isinstance(problem, Formula) and "expression" not in problem.model_fields_set:
@@ -58,10 +65,75 @@ def _as_table(value: Any) -> Any:
     return {"kind": value} if isinstance(value, str) else value
 
 
-def _defaults(problem: Problem, given: Mapping[str, Any]) -> dict[str, Any]:
-    algorithm, stop = given.get("algorithm"), given.get("stop")
-    names_method = isinstance(algorithm, dict) and "method" in algorithm
-    defaults: dict[str, Any] = _overlay(_DEFAULTS, {} if names_method else problem.recommended())
+def _with_file_read(given: Any) -> Any:
+    """What the file holds takes its place, so that the settings stand alone from then on."""
+    if not (isinstance(given, dict) and isinstance(given.get("file"), str)):
+        return given
+    kind = PROBLEMS[Settings.parameters()["problem"].choice(given.get("kind", Formula.kind))]
+    if "file" not in kind.parameters():
+        return given
+    try:
+        return kind.read(Path(given["file"])) | given | {"file": None}
+    except SettingError:
+        raise
+    except InputError as error:
+        raise SettingError("file", f"cannot be used. {error}") from None
+
+
+def _method(algorithm: Any) -> str | None:
+    if not (isinstance(algorithm, dict) and "method" in algorithm):
+        return None
+    try:
+        return Algorithm.parameters()["method"].choice(algorithm["method"])
+    except SettingError as error:
+        raise error.inside("algorithm.method") from None
+
+
+def _encoding(problem: Problem, given: Mapping[str, Any], preferred: str) -> str:
+    """The one that is named, or else the first that suits all that is."""
+    method, table = _method(given.get("algorithm")), _as_table(given.get("encoding", {}))
+    named = None
+    if isinstance(table, dict) and table:
+        try:
+            named = Settings.parameters()["encoding"].choice(table.get("kind", "binary"))
+        except SettingError as error:
+            raise error.inside("encoding.kind") from None
+    accepted = METHODS[method or "ga"].encodings
+    suitable = [each for each in problem.encodings if each in accepted]
+    if not suitable or (named in problem.encodings and named not in suitable):
+        raise SettingError(
+            "algorithm.method",
+            f'"{method}" needs the {" or ".join(accepted)} encoding, '
+            + (f"not {named}." if suitable else f"which {problem.kind} cannot have."),
+        )
+    if not method and not preferred and not given.get("by_hand"):
+        preferred = problem.best_encoding
+    suitable.sort(key=lambda each: (misfits(given.get("algorithm"), each), each != preferred))
+    return named or suitable[0]
+
+
+def misfits(algorithm: Any, encoding: str) -> int:
+    """How many of the operators that are named do not work on an encoding."""
+    count = 0
+    for name, slot in Algorithm.parameters().items():
+        with suppress(SettingError, KeyError, TypeError):  # a mistake is named later on
+            kind = (slot.kinds or {})[slot.choice(_as_table(algorithm[name])["kind"])]
+            count += encoding not in (getattr(kind, "encodings", ()) or [encoding])
+    return count
+
+
+def _defaults(problem: Problem, encoding: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    method, stop = _method(given.get("algorithm")), given.get("stop")
+    preset = METHODS[method or "ga"]
+    defaults: dict[str, Any] = {
+        "encoding": {"kind": encoding},
+        "algorithm": preset.algorithm(encoding),
+        "stop": {"generations": preset.generations},
+    }
+    if not method:
+        recommended = problem.recommended(encoding)
+        defaults["encoding"] |= recommended.pop("encoding", {})
+        defaults = _overlay(defaults, recommended)
     if isinstance(stop, dict) and _BUDGETS & stop.keys():
         del defaults["stop"]
     by_hand = given.get("by_hand")
@@ -77,11 +149,14 @@ def _overlay(under: Any, over: Any) -> Any:
     return under | {key: _overlay(under.get(key), value) for key, value in over.items()}
 
 
-def _accumulate(algorithm: Any, changes: list[Any]) -> list[Any]:
+def _accumulate(algorithm: Any, changes: list[Any], encoding: str) -> list[Any]:
     """Each change with the whole algorithm, where it gave only what differs."""
     whole = []
     for change in changes:
         if isinstance(change, dict):
+            if (method := _method(change.get("algorithm"))) and isinstance(algorithm, dict):
+                size = {"population": algorithm.get("population", Algorithm().population)}
+                algorithm = METHODS[method].algorithm(encoding) | size
             algorithm = _overlay(algorithm, change.get("algorithm", {}))
             change = change | {"algorithm": algorithm}
         whole.append(change)

@@ -5,20 +5,25 @@ python tests/benchmarks/engine_speed.py [W1 W4 ...]
 
 import math
 import os
+import random
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from types import MappingProxyType
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 import pygmo
+from deap import algorithms, base, creator, tools
 
 from engine.run import Run
 from engine.settings import resolve
 
 
 class PeerOneMax:
+    operators = MappingProxyType({"crossover": "single", "mutation": "uniform"})
+
     def __init__(self, length):
         self.length = length
 
@@ -27,6 +32,9 @@ class PeerOneMax:
 
     def get_bounds(self):
         return [0] * self.length, [1] * self.length
+
+    def problem(self):
+        return self
 
     def get_nix(self):
         return self.length
@@ -40,6 +48,15 @@ class PeerFunction(PeerOneMax):
 
     def fitness(self, genes):
         return (self.cost(self.low + float(self.weights.dot(genes))),)
+
+
+class PeerRastrigin(PeerOneMax):
+    operators = MappingProxyType(
+        {"crossover": "sbx", "eta_c": 15, "mutation": "polynomial", "param_m": 20}
+    )
+
+    def problem(self):
+        return pygmo.rastrigin(self.length)  # its own, in C++
 
 
 def sine_peaks_cost(x):
@@ -60,11 +77,11 @@ class Workload:
     peer_generations: int  # fewer where it is slow; its speed does not change as it runs
     generations: int = 500
     runs: int = 1
-    selection: str = "tournament"
+    slots: dict = field(default_factory=dict)
 
     def ours(self):
         """CPU seconds for a generation, with set-up, statistics and history."""
-        algorithm = {"method": "ga", "population": self.population, "selection": self.selection}
+        algorithm = {"method": "ga", "population": self.population} | self.slots
         stop = {"generations": self.generations}
         settings = resolve(self.settings | {"algorithm": algorithm, "stop": stop})
         started = time.process_time()
@@ -80,16 +97,35 @@ class Workload:
                 cr=0.9,
                 m=1 / self.peer.length,
                 param_s=3,
-                crossover="single",
-                mutation="uniform",
+                **self.peer.operators,
                 selection="tournament",
                 seed=seed,
             )
-            population = pygmo.population(self.peer, self.population, seed=seed)
+            population = pygmo.population(self.peer.problem(), self.population, seed=seed)
             if self.runs == 1:  # its slow founding would weigh on the shortened runs
                 started = time.process_time()
             pygmo.algorithm(method).evolve(population)
         return (time.process_time() - started) / (self.peer_generations * self.runs)
+
+
+class TourWorkload(Workload):
+    def theirs(self):
+        """pygmo has no permutations, so the peer is DEAP."""
+        distances = resolve(self.settings).problem.atlas.distances.tolist()
+        creator.create("Length", base.Fitness, weights=(-1,))
+        creator.create("Tour", list, fitness=creator.Length)
+        toolbox = base.Toolbox()
+        toolbox.register("select", tools.selTournament, tournsize=3)
+        toolbox.register("mate", tools.cxOrdered)
+        toolbox.register("mutate", tools.mutInversion)
+        toolbox.register(
+            "evaluate", lambda tour: (sum(distances[tour[i - 1]][b] for i, b in enumerate(tour)),)
+        )
+        tours = [creator.Tour(random.sample(range(100), 100)) for _ in range(self.population)]
+        started = time.process_time()
+        algorithms.eaSimple(tours, toolbox, 0.9, 0.2, self.peer_generations, verbose=False)
+        del creator.Length, creator.Tour
+        return (time.process_time() - started) / self.peer_generations
 
 
 def onemax(size, length, target, peer_generations):
@@ -110,7 +146,23 @@ WORKLOADS = {
         population=100,
         target=3,
         peer_generations=500,
-        selection="roulette",
+        slots={"selection": "roulette"},
+    ),
+    "W5": Workload(
+        "Rastrigin, 1,000 x 30 reals, SBX and polynomial",
+        {"problem": {"kind": "rastrigin", "dimensions": 30}, "encoding": {"kind": "real"}},
+        PeerRastrigin(30),
+        population=1000,
+        target=3,
+        peer_generations=100,
+    ),
+    "W6": TourWorkload(
+        "A tour, 500 x 100 cities, order and inversion (against DEAP)",
+        {"problem": {"kind": "tsp", "count": 100}},
+        None,
+        population=500,
+        target=25,
+        peer_generations=30,
     ),
     "W7": Workload(
         "x² sin x, 1,000 runs x 100 generations, 20 x 8 bits",
@@ -125,7 +177,7 @@ WORKLOADS = {
 }
 
 if __name__ == "__main__":
-    print("| | Workload | Evolectern, generations/s | pygmo | Ratio | Target |")
+    print("| | Workload | Evolectern, generations/s | The peer | Ratio | Target |")
     print("|---|---|---|---|---|---|")
     for name in sys.argv[1:] or WORKLOADS:
         work = WORKLOADS[name]

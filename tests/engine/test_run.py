@@ -63,7 +63,7 @@ def test_with_an_elite_the_best_never_worsens(operator):
     rough = {"algorithm__crossover__probability": 1, "algorithm__mutation__rate": 0.5}
     rough = {key: value for key, value in rough.items() if not key.startswith(*operator)}
     best = finished(make(algorithm__population=8, **rough | operator)).log()["best"]
-    assert (np.diff(best) >= 0).all()
+    assert (np.diff(best) >= 0).all() != ("best-children" in operator.values())  # it has none
 
 
 @every_operator

@@ -13,13 +13,15 @@ def labelled(snapshot):
     labels = [[(founder, 0)] * length for founder in range(size)]
     yield labels
     for number, generation in enumerate(snapshot.generations(1), 1):
-        _, exchanges, flips, *_ = generation.draws
-        children = []
-        for child, flipped in enumerate(bits.unpack(flips.masks[0], length)):
-            swapped = [0] * length
-            if isinstance(exchanges, Exchanges):
+        exchanges, children = generation.draws[1], []
+        flips = generation.crossed.genes[0] ^ generation.children.genes[0]
+        for child, flipped in enumerate(bits.unpack(flips, length)):
+            swapped, pool = [0] * length, generation.parents[0]
+            if (kept := child - snapshot.setup.bred) >= 0:
+                pool = {child: generation.copied[0, kept]}
+            elif isinstance(exchanges, Exchanges):
                 swapped = bits.unpack(exchanges.masks[0, child], length).tolist()
-            got = [labels[generation.parents[0, child ^ swapped[i]]][i] for i in range(length)]
+            got = [labels[pool[child ^ swapped[i]]][i] for i in range(length)]
             children.append([(f, number if flipped[i] else at) for i, (f, at) in enumerate(got)])
         labels = [(labels + children)[source] for source in generation.survivors[0]]
         yield labels

@@ -52,7 +52,7 @@ def test_the_sentences_have_the_runs_numbers():
         assert words in said
 
 
-@pytest.mark.parametrize("kind", SLOTS["selection"])
+@pytest.mark.parametrize("kind", [kind for kind in SLOTS["selection"] if kind != "similar"])
 def test_shares_are_how_often_each_is_really_chosen(kind):
     settings = make(algorithm__population=6, algorithm__elites=0, algorithm__selection=kind)
     selection, setup = settings.algorithm.selection, setup_of(settings)

@@ -19,6 +19,7 @@ from engine.files.saved_run import open_run, save_run
 from engine.files.settings_file import write_settings
 from engine.progress import CancelledError
 from engine.session import Session
+from engine.settings import resolve
 from engine.timeline import Timeline
 from main import main
 from tests.helpers import OPERATORS, assert_same_log, example, finished, formula, make
@@ -193,6 +194,11 @@ def test_honest_runs_made_with_other_processor_features_pass(tmp_path):
         )
     ] + [example("noisy"), example("noisy", algorithm__reevaluate=True), example("rastrigin")]
     runs += [make(problem={"kind": kind}, **fine) for kind in ("ackley", "griewank", "schwefel")]
+    runs += [
+        resolve({"problem": kind, "encoding": "real", "algorithm": {"method": method}})
+        for kind in ("ackley", "michalewicz-2", "step")
+        for method in ("ga", "es", "ep", "scaga", "sharing")
+    ] + [resolve({"problem": kind}) for kind in ("griewank", "queens", "tsp", "knapsack")]
     for index, settings in enumerate(runs):
         write_settings(settings, tmp_path / f"{index}.toml")
     in_a_new_process(

@@ -13,7 +13,7 @@ def survivors(rule, children, elites=1, runs=1):
     settings = make(algorithm={"population": 4, "elites": elites, "survivors": rule})
     operator, setup = settings.algorithm.survivors, setup_of(settings)
     assert setup.brood == len(children)
-    generation = Generation(Population(score=np.tile(OLD, (runs, 1))), ())
+    generation = Generation(Population(score=np.tile(OLD, (runs, 1))), (), setup)
     generation.children = Population(score=np.tile(children, (runs, 1)))
     operator.apply(generation, draw(operator, setup, runs), setup)
     assert np.array_equal(

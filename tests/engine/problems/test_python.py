@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 from engine.errors import InputError, SettingError
+from engine.limits import CODE_BYTES
 from engine.problems import child
 from engine.problems.child import StoppedError, busy_seconds, stop_children
-from engine.problems.python import CODE_BYTES, PythonFunction
+from engine.problems.python import PythonFunction
 from engine.trust import UntrustedError, trust, trust_everything
 
 XY = {"x": [0, 10], "y": [0, 1]}
@@ -267,7 +268,7 @@ def test_the_survey_is_interpolated_without_the_child(monkeypatch):
 
 @pytest.mark.parametrize(("pause", "is_drawn"), [(0.005, True), (60, False)])
 def test_the_survey_keeps_to_its_time(monkeypatch, pause, is_drawn):
-    monkeypatch.setattr("engine.problems.python._SURVEY_SECONDS", 0.15)
+    monkeypatch.setattr("engine.problems.survey._SURVEY_SECONDS", 0.15)
     problem = trusted(f"import time\ndef fitness(x): return time.sleep({pause}) or x")
     at(problem)
     began = time.monotonic()
