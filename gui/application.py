@@ -46,7 +46,11 @@ def application(*arguments: str) -> QApplication:
 def open_window(start: "Settings | Timeline", source: str) -> int:
     gc.disable()
     app = application()
+    from gui.panels.trust import may_run
     from gui.window import Window
+
+    if not may_run(None, start):
+        return 2
 
     # Lets the window take the interpreter from the engine's thread within a millisecond.
     sys.setswitchinterval(0.001)

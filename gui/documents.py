@@ -10,8 +10,11 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from engine.errors import InputError, SettingError
 from engine.files.examples import examples
 from engine.files.sources import is_saved_run, open_source
+from engine.settings import Settings
+from engine.timeline import Timeline
 from gui.export.exporter import last_folder
 from gui.menus import ExamplesMenu, RecentFilesMenu
+from gui.panels.trust import ask_trust, may_run
 from gui.task import Task
 
 _KINDS = "Saved runs and settings (*.evo *.toml);;All files (*)"
@@ -49,6 +52,7 @@ class Documents(QObject):
             task = Task(self, partial(open_source, source, None))
             task.succeeded.connect(arrived)
             task.failed.connect(self.failed)
+            task.distrusted.connect(partial(self._ask_first, source, then))
             task.start_in_view(self._window, "Opening the run…")
             return
         try:
@@ -64,6 +68,11 @@ class Documents(QObject):
             self.recent_files.remember(Path(source))
         self.said.emit(example.description if example else f"Opened {Path(source).name}.")
 
-    def _arrive(self, then: Callable[[], None], start: object) -> None:
-        self.opened.emit(start)
-        then()
+    def _ask_first(self, source: str, then: Callable[[], None], name: str, code: str) -> None:
+        if ask_trust(self._window, name, code):
+            self._load(source, then)
+
+    def _arrive(self, then: Callable[[], None], start: Settings | Timeline) -> None:
+        if may_run(self._window, start):
+            self.opened.emit(start)
+            then()

@@ -2,6 +2,7 @@
 
 from functools import partial
 from html import escape
+from itertools import groupby
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Signal
@@ -39,7 +40,12 @@ class ListMenu(QMenu):
 class ExamplesMenu(ListMenu):
     def __init__(self, parent: QWidget) -> None:
         super().__init__("E&xamples", parent)
-        self.fill([(name, each.title, each.description) for name, each in examples().items()])
+        for group, members in groupby(examples().items(), lambda item: item[1].group):
+            menu = ListMenu(f"More {group}", self) if group else self
+            menu.fill([(name, each.title, each.description) for name, each in members])
+            if group:
+                menu.chosen.connect(self.chosen)
+                self.addMenu(menu)
 
 
 class EarlierRunsMenu(ListMenu):
@@ -61,11 +67,12 @@ class EarlierRunsMenu(ListMenu):
 def _title(run: Timeline) -> str:
     head, count = run.head, len(run.branches)
     algorithm = head.settings.algorithm_after(head.number)
-    flips = algorithm.mutation.flips_per_child(head.setup.genome.length)
+    changes = algorithm.mutation.changes_per_child(head.setup.genome.length)
+    how = f"{algorithm.selection.kind}, {changes:.2g} {algorithm.mutation.outcome}s"
     outcome = f"{number(head.log['best_so_far'][-1])} by generation {head.number:,}"
     return (
         f"{shorten(head.settings.problem.title, 32)}; {algorithm.population:,} individuals, "
-        f"{algorithm.selection.kind}, {number(flips, 2)} flips, seed {head.settings.seed}: "
+        f"{how if algorithm.method == 'ga' else algorithm.method}, seed {head.settings.seed}: "
         f"{outcome if head.number else 'not run'}{f' ({count} branches)' if count > 1 else ''}"
     )
 

@@ -62,6 +62,10 @@ class Status(QWidget):
         self._delay = f"Making that generation again… {done:.0%}. End gives up."
         self.update()
 
+    def show_wait(self, seconds: float) -> None:
+        self._delay = f"Your code has been running for {seconds:.0f} s. Space stops it."
+        self.update()
+
     def say(self, news: str) -> None:
         self._news = news
         if news:

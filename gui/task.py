@@ -6,7 +6,9 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from engine.errors import InputError
+from engine.problems.child import stop_children
 from engine.progress import CancelledError, Progress
+from engine.trust import UntrustedError
 
 STEPS = 1000
 
@@ -14,6 +16,7 @@ STEPS = 1000
 class Task(QThread):
     succeeded = Signal(object)
     failed = Signal(str)
+    distrusted = Signal(str, str)  # the name and the text of some code that it needs
 
     def __init__(self, parent: QObject, work: Callable[[Progress], object]) -> None:
         super().__init__(parent)
@@ -39,6 +42,8 @@ class Task(QThread):
             result = self._work(self._report)
         except CancelledError:
             self.was_cancelled = True
+        except UntrustedError as error:
+            self.distrusted.emit(error.name, error.code)
         except InputError as error:
             self.failed.emit(str(error))
         else:
@@ -60,4 +65,5 @@ def end_all(window: QWidget) -> None:
     for task in window.findChildren(Task):
         task.blockSignals(True)
         task.requestInterruption()
-        task.wait()
+        while not task.wait(100):
+            stop_children()

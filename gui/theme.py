@@ -44,7 +44,10 @@ class Theme:
 
     def tint(self, role: str, depth: float) -> QColor:
         """From the paper's colour at a depth of 0 to the role's own at 1."""
-        return _blend(self.paper, self.color(role).name(), depth)
+        return self.between("paper", role, depth)
+
+    def between(self, start: str, end: str, share: float) -> QColor:
+        return _blend(self.color(start).name(), self.color(end).name(), share)
 
 
 @cache
@@ -156,6 +159,22 @@ BEFORE = Mark("Before", "ink", "ring", 13)
 AFTER = Mark("After", "population", "circle", 15)
 ELITE = Mark("Elite", "best", "circle", 11)
 GONE = Mark("Goes", "error", "cross", 8)
+MIGRANT = Mark("Migrant", "ink", "diamond", 20)
+STEP = Mark("Step size", "flip", "line", 1.5)
+
+
+def island_marks(count: int) -> list[Mark]:
+    """Past as many islands as there are colours, those come round again."""
+    names = [f"{'Island ' * (not index)}{index + 1}" for index in range(min(count, SERIES))]
+    return [Mark(name, series(index), "circle", 11) for index, name in enumerate(names)]
+
+
+def change_mark(encoding: str) -> Mark:
+    return FLIP if encoding == "binary" else FLIP.named("Changed")
+
+
+def allele_marks(extremes: tuple[str, str]) -> list[Mark]:
+    return [ONE.named(extremes[0]), ZERO.named(extremes[1])]
 
 
 @cache
@@ -237,6 +256,7 @@ def style_sheet(theme: Theme) -> str:
     }}
     QSlider::handle:disabled {{ background: {theme.border}; }}
     QLabel#note {{ color: {theme.muted}; }}
+    QLabel#excuse {{ color: {theme.muted}; background: {theme.paper}; }}
     QLabel#error {{ color: {theme.error}; }}
     QWidget#dockTitle {{ background: {theme.paper}; }}
     QMainWindow::separator, QSplitter::handle {{

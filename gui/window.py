@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSplitter
 
 from engine.analysis.origins import follow
+from engine.problems.child import busy_seconds
 from engine.session import Session
 from engine.settings import Settings
 from engine.timeline import Timeline
@@ -24,6 +25,7 @@ from gui.menus import EarlierRunsMenu
 from gui.panels.by_hand import ByHandDialog
 from gui.panels.editors import Field
 from gui.panels.form import Form
+from gui.panels.trust import may_run
 from gui.presenter import Presenter
 from gui.recovery import Recovery
 from gui.status import Status, consequence
@@ -90,6 +92,7 @@ class Window(QMainWindow):
         send, controls = self.engine.send, self.controls
         self.engine.frame_ready.connect(self._on_frame)
         self.engine.delayed.connect(self.status.show_delay)
+        self.engine.kept_waiting.connect(self.status.show_wait)
         self.engine.refused.connect(self.complain)
         self.form.changed.connect(self._on_edited)
         self.form.refused.connect(self.status.say)
@@ -117,7 +120,7 @@ class Window(QMainWindow):
         workspace.menu_wanted.connect(self._on_menu_wanted)
         workspace.stepper.generation_wanted.connect(self._move)
         workspace.docks["step"].visibilityChanged.connect(self._on_stepper_toggled)
-        workspace.lab.edits_wanted.connect(self.form.take)
+        workspace.edits_wanted.connect(self.form.take)
         workspace.lab.highlighted.connect(self._show_again)
         workspace.docks["schemata"].toggleViewAction().toggled.connect(self._show_again)
 
@@ -209,7 +212,9 @@ class Window(QMainWindow):
         box.open()
 
     def _play_or_pause(self) -> None:
-        playing = not self.controls.is_playing
+        playing = not self.controls.is_playing and busy_seconds() < 1
+        if not playing:
+            self.engine.interrupt()
         self._prepare(warning=playing)
         self.controls.set_playing(playing)
         self.engine.send(partial(Worker.play, playing=playing))
@@ -243,6 +248,11 @@ class Window(QMainWindow):
             field.commit()
 
     def _on_edited(self, edits: Mapping[str, Any]) -> None:
+        if self.frame and not may_run(self, self.form.settings):
+            self.form.show_settings(_opening(self.frame.timeline))
+            return
+        if any(key.startswith("problem") for key in edits):
+            self.engine.interrupt()
         if self.frame and (news := consequence(self.frame, self.form.settings, edits)):
             self.status.say(news)
         self.engine.send(partial(Worker.edit, edits=edits))
@@ -286,7 +296,11 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.documents.open(event.mimeData().urls()[0].toLocalFile())
+        path = event.mimeData().urls()[0].toLocalFile()
+        if "problem.file" in self.form.rows and not path.lower().endswith((".evo", ".toml")):
+            self.form.edit("problem.file", path)
+        else:
+            self.documents.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.exporter.may_close():

@@ -1,7 +1,7 @@
 """The engine's thread: it carries out the window's commands, and announces frames."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from math import inf
 from time import perf_counter
@@ -12,9 +12,11 @@ from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
 from engine import limits
 from engine.analysis.walkthrough import Walkthrough
 from engine.errors import InputError, SettingError
+from engine.files.sources import read_source
+from engine.problems.child import StoppedError, busy_seconds, stop_children
 from engine.progress import CancelledError
 from engine.session import Session
-from engine.settings import Settings
+from engine.settings import Settings, resolve
 from engine.timeline import Timeline
 from gui.frame import Frame
 
@@ -48,7 +50,11 @@ class Worker(QObject):
     # What the window may ask for
 
     def begin(self, start: Settings | Timeline) -> None:
-        self._session = Session(start, self._on_progress)
+        try:
+            self._session = Session(start, self._on_progress)
+        except InputError:  # the user's own code failed, and the window must show something
+            self._session = Session(resolve(read_source("sine-peaks")), self._on_progress)
+            raise
 
     def act(self, action: Callable[[Session], None], pausing: bool) -> None:
         self._playing &= not pausing
@@ -84,12 +90,18 @@ class Worker(QObject):
         self._commands += 1
         self._news, self._quiet_until = True, perf_counter() + _PATIENCE
         try:
-            with suppress(CancelledError):
+            with suppress(CancelledError), self._reporting():
                 command(self)
-        except InputError as error:
-            self.refused.emit(str(error))
         finally:
             self._proceed()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            with suppress(StoppedError):  # the user asked for that
+                yield
+        except InputError as error:
+            self.refused.emit(str(error))
 
     @Slot()
     def painted(self) -> None:
@@ -114,7 +126,7 @@ class Worker(QObject):
         self._quiet_until = perf_counter() + _PATIENCE
         try:
             frame = self._frame()
-        except CancelledError:  # the command that overtook it will bring another
+        except (CancelledError, StoppedError):  # the command that overtook it will bring another
             return
         finally:
             self._is_framing = False
@@ -125,8 +137,9 @@ class Worker(QObject):
         session = self._session
         timeline, snapshot, walkthrough = session.timeline(), session.snapshot(), None
         if self._previews:
-            following = timeline.head.after(snapshot.number, self._on_progress)
-            walkthrough = Walkthrough.of(snapshot, following)
+            with self._reporting():
+                following = timeline.head.after(snapshot.number, self._on_progress)
+                walkthrough = Walkthrough.of(snapshot, following)
         earlier = tuple(session.earlier)
         return Frame(timeline, snapshot, self._playing, walkthrough, earlier, self._commands)
 
@@ -149,11 +162,12 @@ class Worker(QObject):
             wanted = limits.GENERATIONS if self._pace == inf else 1 + int(late * self._pace)
             last, deadline = session.number + wanted, now + self._burst
             self._due = now - late + wanted / self._pace
-            while session.number < last and (left := deadline - perf_counter()) > 0:
-                session.advance(last - session.number, left)
-                if session.finished:
-                    break
-            self._playing = True
+            with self._reporting():
+                while session.number < last and (left := deadline - perf_counter()) > 0:
+                    session.advance(last - session.number, left)
+                    if session.finished:
+                        break
+                self._playing = True
         finally:
             self._proceed()
 
@@ -164,6 +178,7 @@ class Engine(QObject):
     frame_ready = Signal(object)
     delayed = Signal(float)
     refused = Signal(str)
+    kept_waiting = Signal(float)  # by the user's own code, for so many seconds
     _commanded = Signal(object)
     _painted = Signal()
 
@@ -182,6 +197,10 @@ class Engine(QObject):
         # A timer of no length fires once the paint events before it have been dealt with.
         self._after_paint = QTimer(self, singleShot=True, interval=0)
         self._after_paint.timeout.connect(self._painted)
+        self._interrupted_at = 0.0
+        self._watch = QTimer(self, interval=100)
+        self._watch.timeout.connect(self._mind_children)
+        self._watch.start()
         self._thread.start()
         self.send(partial(Worker.begin, start=start))
 
@@ -190,13 +209,28 @@ class Engine(QObject):
         self._commanded.emit(command)
 
     def ask(self, action: Callable[[Session], None], pausing: bool = True) -> None:
+        if pausing:
+            self.interrupt()
         self.send(partial(Worker.act, action=action, pausing=pausing))
+
+    def interrupt(self) -> None:
+        """End the user's own code, if it is running now and does not soon return by itself."""
+        self._interrupted_at = perf_counter()
+
+    def _mind_children(self) -> None:
+        seconds = busy_seconds()
+        if seconds > _PATIENCE and perf_counter() - seconds < self._interrupted_at:
+            stop_children()
+        elif seconds > 1:
+            self.kept_waiting.emit(seconds)
 
     def close(self) -> None:
         self._after_paint.stop()
         self._thread.requestInterruption()
+        self._watch.stop()
         self._thread.quit()
-        self._thread.wait()
+        while not self._thread.wait(100):
+            stop_children()
 
     @Slot(object)
     def _receive(self, frame: Frame) -> None:

@@ -35,6 +35,7 @@ LAYOUTS = {
 class Workspace(QMainWindow):
     picked = Signal(object)
     sought = Signal(int, object)
+    edits_wanted = Signal(object)
     menu_wanted = Signal(object, QPoint)  # for a view, at a place on the screen
 
     def __init__(self, theme: Theme) -> None:
@@ -48,11 +49,21 @@ class Workspace(QMainWindow):
         self.stepper, self.lab = stepper, lab
         self.docks = {name: self._dock(view) for name, view in self.views.items()}
         self.tab = "run"
+        self._own_views: set[str] | None = None  # those that the method has brought along
         self.enlarged: str | None = None
         self._others: tuple[QByteArray, list[str]]  # how it was, while one view is enlarged
         self._load()
 
     def display(self, frame: Frame) -> None:
+        settings = frame.head.settings
+        wanted = {
+            n for n, view in self.views.items() if view.opens_itself and view.applies(settings)
+        }
+        if wanted != self._own_views and self.tab == "run" and not self.enlarged:
+            for name in (name for name, view in self.views.items() if view.opens_itself):
+                self.docks[name].setVisible(name in wanted)
+                self.docks[name].raise_()
+            self._own_views = wanted
         for view in self.views.values():
             view.display(frame)
 
@@ -146,6 +157,7 @@ class Workspace(QMainWindow):
         dock.toggleViewAction().triggered.connect(dock.raise_)
 
         view.picked.connect(self.picked)
+        view.edits_wanted.connect(self.edits_wanted)
         view.sought.connect(self.sought)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(

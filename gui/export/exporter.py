@@ -60,7 +60,7 @@ class Exporter(QObject):
 
     def save(self, figure: Figure, format: str) -> None:
         frame = self._frame()
-        if path := self._ask_file(f"{figure.name}.{format}"):
+        if self._can_show(figure, frame) and (path := self._ask_file(f"{figure.name}.{format}")):
             # A name such as plot.pdf means what it says, whichever format was picked.
             typed = path.suffix[1:].lower()
             with self._saving(path.name):
@@ -69,7 +69,11 @@ class Exporter(QObject):
     def save_all(self, format: str) -> None:
         frame = self._frame()
         folder = QFileDialog.getExistingDirectory(self._window, "Save all plots in", last_folder())
-        figures = (figure for figure in self._figures if type(figure) in OF_A_RUN)
+        figures = (
+            figure
+            for figure in self._figures
+            if type(figure) in OF_A_RUN and figure.applies(frame.head.settings)
+        )
         paths = {figure: Path(folder, f"{figure.name}.{format}") for figure in figures}
         if folder and self._may_replace([path.name for path in paths.values() if path.exists()]):
             QSettings().setValue("folder", folder)
@@ -78,6 +82,8 @@ class Exporter(QObject):
                     self._page(figure, frame).save(path, format)
 
     def copy(self, figure: Figure) -> None:
+        if not self._can_show(figure, self._frame()):
+            return
         with suppress(CancelledError):
             QApplication.clipboard().setImage(self._page(figure, self._frame()).image())
             self.said.emit(f"Copied {figure.title}.")
@@ -128,6 +134,11 @@ class Exporter(QObject):
             if reopens:
                 task.succeeded.connect(lambda: self.saved.emit(path))
             task.start_in_view(self._window, "Writing the file…")
+
+    def _can_show(self, figure: Figure, frame: Frame) -> bool:
+        if not (applies := figure.applies(frame.head.settings)):
+            self.failed.emit(f"There is nothing in {figure.title} to export. {figure.needs}")
+        return applies
 
     def _page(self, figure: Figure, frame: Frame) -> Page:
         """A figure that reads through the run's past may take a while, and can be cancelled."""

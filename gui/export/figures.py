@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.files.output import replacing
+from engine.settings import Settings
 from engine.timeline import Timeline
 from gui.application import application
 from gui.frame import Frame
@@ -113,11 +114,15 @@ class Page:
             painter.drawText(10, baseline, text)
 
 
-def headless_writers(format: str) -> dict[str, Callable[[Timeline, Path], None]]:
+def headless_writers(
+    format: str, settings: Settings
+) -> dict[str, Callable[[Timeline, Path], None]]:
     """For the command line: a writer for each figure, by the name of its file."""
     application("-platform", "offscreen")
 
     def write(kind: type[Figure], timeline: Timeline, path: Path) -> None:
         Page(kind, {}, Frame(timeline, timeline.head)).save(path, format)
 
-    return {f"{kind.name}.{format}": partial(write, kind) for kind in OF_A_RUN}
+    return {
+        f"{kind.name}.{format}": partial(write, kind) for kind in OF_A_RUN if kind.applies(settings)
+    }

@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QPlainTextEdit, QWidget
 
-from engine.encodings import bits
-from engine.encodings.binary import BinaryNumbers
+from engine.encodings.binary import BinaryNumbers, BitString
 from engine.errors import SettingError
 from engine.operators.survivors import Generational
 from engine.problems.bitstrings import OneMax
@@ -84,12 +83,17 @@ class ByHandDialog(QDialog):
     def _texts(self) -> dict[str, str]:
         return {name: box.toPlainText() for name, box in self.boxes.items()}
 
+    def _population(self) -> list[str]:
+        text, genome = self.boxes["population"].toPlainText(), self._snapshot.setup.genome
+        if isinstance(genome, BitString):
+            return read_population(text, genome.length)
+        return [line for line in text.splitlines() if line.strip()]
+
     def _read_back(self) -> None:
         """Say what the pasted text is taken for, before it is used."""
         found = []
         with suppress(SettingError):
-            text = self.boxes["population"].toPlainText()
-            found = read_population(text, self._snapshot.setup.genome.length)
+            found = self._population()
         self.reading.setText(
             f"Read as {counted(len(found), 'chromosome')}; the first is {shorten(found[0], 40)}."
             if found
@@ -97,7 +101,7 @@ class ByHandDialog(QDialog):
         )
 
     def _copy(self) -> None:
-        chromosomes = bits.as_text(self._snapshot.genes, self._snapshot.setup.genome.length)
+        chromosomes = map(self._snapshot.setup.genome.text, self._snapshot.genes)
         self.boxes["population"].setPlainText("\n".join(chromosomes))
 
     def _clear(self) -> None:
@@ -118,7 +122,7 @@ class ByHandDialog(QDialog):
     def _read(self) -> dict[str, Any]:
         texts = self._texts()
         genome = self._snapshot.setup.genome
-        population = read_population(texts["population"], genome.length)
+        population = self._population()
         edits: dict[str, Any] = {"by_hand": {}}
         if population:
             edits["algorithm.population"] = len(population)

@@ -6,13 +6,14 @@ from html import escape
 from typing import Any, get_args, get_origin
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSettings, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from engine.errors import SettingError
 from engine.parameters import Parameter
 from engine.problems.parser import parse
+from engine.wording import shorten
 from gui.widgets import CheckBox, ComboBox, Slider, is_shortcut_for, plain_label
 
 # Fine near zero, where mutation rates live.
@@ -214,8 +215,9 @@ class ChoiceEditor(Editor):
     def build(self) -> None:
         self.box = ComboBox(self.parameter.label)
         self.box.setMinimumWidth(100)
+        self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for index, choice in enumerate(self.parameter.choices):
-            kind = (self.parameter.kinds or {}).get(choice)
+            kind = self.parameter.named.get(choice)
             self.box.addItem(kind.label if kind else choice.capitalize(), choice)
             if kind:
                 tip = f"<p>{escape(kind.help())}</p>"
@@ -229,8 +231,29 @@ class ChoiceEditor(Editor):
         self.box.blockSignals(False)
 
 
+class FileEditor(Editor):
+    """A button with the file's name on it."""
+
+    def build(self) -> None:
+        self.button = QPushButton()
+        self.button.setAccessibleName("Choose a file")
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.button.clicked.connect(self._ask)
+        self.row.addWidget(self.button)
+
+    def show_value(self, value: str) -> None:
+        self.button.setText(shorten(value, 20).replace("&", "&&") or "Choose…")
+
+    def _ask(self) -> None:
+        folder = str(QSettings().value("folder", ""))
+        if path := QFileDialog.getOpenFileName(self, self.parameter.help, folder)[0]:
+            self.edited.emit(path)
+
+
 def editor_for(parameter: Parameter) -> Editor:
     is_table = any(get_origin(option) is dict for option in get_args(parameter.type))
+    if parameter.label == "File":
+        return FileEditor(parameter)
     if parameter.choices:
         return ChoiceEditor(parameter)
     if is_table:

@@ -31,6 +31,7 @@ from gui.panels.editors import (
 )
 from gui.panels.outline import Line, outline
 from gui.panels.pins import pins, set_pinned
+from gui.panels.preview import Preview
 from gui.theme import font
 from gui.widgets import CheckBox, plain_label, tool_button
 
@@ -77,7 +78,7 @@ class Row(QWidget):
         self.error.setVisible(error is not None)
         if self.editor:
             self.editor.mark(error is not None)
-            if error and error.position is not None:
+            if error and error.position is not None and self.editor.fields:
                 self.editor.fields[0].setSelection(error.position, 1)
 
 
@@ -146,12 +147,14 @@ class Form(QScrollArea):
 
     def edit(self, key: str, value: Any) -> None:
         """Take one new value, together with any refused ones that it makes right."""
-        if key.endswith(".kind"):  # what was typed for the old kind goes with it
-            table = key.removesuffix("kind")
+        if key.endswith((".kind", ".method")):  # what was typed for the old one goes with it
+            table = key.rpartition(".")[0]
             self._refused = {k: v for k, v in self._refused.items() if not k.startswith(table)}
         self._refused.pop(key, None)
         waiting = {other: typed for other, (typed, _) in self._refused.items()}
         try:
+            if key == "problem.file" and not self._previewed(value):
+                return
             if waiting and self._fits(waiting | {key: value}):
                 self._refused.clear()
                 self.take(waiting | {key: value})
@@ -178,6 +181,11 @@ class Form(QScrollArea):
         self._lay_out()
         if self.settings != before or "by_hand" in edits:
             self.changed.emit(edits)
+
+    def _previewed(self, path: str) -> bool:
+        """Show what the file holds, if that is a table, and ask whether to use it."""
+        problem = edited(self.settings, {"problem.file": path}).problem
+        return not problem.preview()[1] or bool(Preview(self, problem).exec())
 
     def _fits(self, edits: dict[str, Any]) -> bool:
         try:
@@ -250,7 +258,8 @@ class Form(QScrollArea):
 
 def _identity(line: Line) -> object:
     """What a row was built for. Two operators may give one key different meanings."""
-    return line.parameter and (line.parameter.label, line.parameter.help, line.parameter.low)
+    each = line.parameter
+    return each and (each.label, each.help, each.low, each.choices)
 
 
 def _sentence(error: SettingError, line: Line) -> str:

@@ -5,7 +5,10 @@ import re
 from PySide6.QtGui import QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
 
-from engine.trust import trust
+from engine.problems.python import PythonFunction
+from engine.settings import Settings
+from engine.timeline import Timeline
+from engine.trust import is_trusted, trust
 from engine.wording import counted, shorten
 from gui.theme import TEXT_SIZE
 from gui.widgets import plain_label
@@ -69,3 +72,21 @@ def _typewriter() -> QFont:
     font.setStyleHint(QFont.StyleHint.Monospace)
     font.setPixelSize(TEXT_SIZE)
     return font
+
+
+def may_run(parent: QWidget | None, start: Settings | Timeline) -> bool:
+    """Ask about any Python code in a run that the user has not yet agreed to."""
+    every = (
+        [start]
+        if isinstance(start, Settings)
+        else [
+            settings
+            for branch in start.branches
+            for settings in (branch.snapshot.settings, branch.plan)
+        ]
+    )
+    return all(
+        is_trusted(problem.code) or ask_trust(parent, problem.name, problem.code)
+        for settings in every
+        if isinstance(problem := settings.problem, PythonFunction)
+    )

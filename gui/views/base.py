@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QEvent, QSize, Signal
-from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QTextBrowser, QVBoxLayout, QWidget
 
+from engine.settings import Settings
 from gui.frame import Frame
 from gui.theme import Theme
 from gui.views.inquiry import Inquiry
 from gui.views.legend import Legend
-from gui.widgets import CheckBox, ComboBox
+from gui.widgets import CheckBox, ComboBox, plain_label
 
 
 class View(QWidget):
     name: ClassVar[str]  # of its files
     title: ClassVar[str]
+    needs: ClassVar[str] = ""  # what it says in place of a run that it does not apply to
+    opens_itself: ClassVar[bool] = False  # when a run comes that it applies to
 
+    edits_wanted = Signal(object)
     picked = Signal(object)  # the place of an individual, or None
     sought = Signal(int, object)  # a generation, and the place of an individual in it or None
 
@@ -37,6 +41,14 @@ class View(QWidget):
         self.controls = QWidget()  # the dock puts these beside the title
         self.control_row = QHBoxLayout(self.controls)
         self.control_row.setContentsMargins(0, 0, 0, 0)
+        self._excuse = plain_label(self.needs, "excuse", wraps=True)
+        self._excuse.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._excuse.setParent(self)
+        self._excuse.hide()
+
+    @classmethod
+    def applies(cls, settings: Settings) -> bool:
+        return True
 
     @property
     def ready(self) -> bool:
@@ -45,7 +57,15 @@ class View(QWidget):
     def display(self, frame: Frame) -> None:
         """Show a frame. A hidden view does no work until it is seen."""
         self._waiting = frame
-        if self.isVisible():
+        if not self.isVisible():
+            return
+        applies = self.applies(frame.head.settings)
+        self._excuse.setHidden(applies)
+        self.controls.setEnabled(applies)
+        if not applies:
+            vars(self).pop("frame", None)
+            self._excuse.raise_()
+        else:
             self.new_run = not self.ready or self.frame.run != frame.run
             self.frame, self._waiting = frame, None
             self.refresh()
@@ -84,6 +104,9 @@ class View(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(380, 200)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._excuse.setGeometry(self.rect())
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._waiting or self.ready:

@@ -51,25 +51,27 @@ class Canvas:
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(color)
         boxes = np.column_stack((corners, opposite - corners))
-        self.painter.drawRects(*_primitives(QRectF, boxes[np.isfinite(boxes).all(axis=1)]))
+        self.painter.drawRects(*primitives(QRectF, boxes[np.isfinite(boxes).all(axis=1)]))
 
     def line(self, mark: Mark, points: Array) -> None:
         """A curve through points that run left to right. It breaks where one is NaN."""
         run, rise = np.diff(points, axis=0).T
         straight = (np.abs(run[:-1] * rise[1:] - run[1:] * rise[:-1]) < 1e-9) & (run[:-1] > 0)
         points = np.delete(points, 1 + np.flatnonzero(straight & (run[1:] > 0)), axis=0)
+        # Qt takes many seconds to stroke a path that overlaps itself all over.
+        is_jagged = mark.shape == "line" and np.nansum(np.abs(rise)) > 40 * self.height
         pen = line_pen(mark, self.theme)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.painter.setPen(pen)
         if len(points) == 1:
             self.marks(Mark("", mark.role, "circle", 5 + mark.size), points)
-        elif self.exact or (mark.shape != "line" and len(points) < self.width):
+        elif (self.exact and not is_jagged) or (mark.shape != "line" and len(points) < self.width):
             self.painter.strokePath(pg.arrayToQPath(*points.T, connect="finite"), pen)
-        elif len(points) > self.width:
+        elif len(points) > self.width and not self.exact:
             self._dense_line(mark, points)
         else:
             pieces = np.hstack((points[:-1], points[1:]))
-            self.painter.drawLines(*_primitives(QLineF, pieces[np.isfinite(pieces).all(axis=1)]))
+            self.painter.drawLines(*primitives(QLineF, pieces[np.isfinite(pieces).all(axis=1)]))
 
     def _dense_line(self, mark: Mark, points: Array) -> None:
         """With several points to a pixel, a curve is the span that it covers in each column."""
@@ -108,7 +110,7 @@ class Canvas:
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _primitives(kind: type, rows: Array) -> Any:
+def primitives(kind: type, rows: Array) -> Any:
     """Rows of four numbers as arguments for QPainter, without a Python object for each."""
     array = _ARRAYS[kind]
     array.resize(len(rows))

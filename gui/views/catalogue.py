@@ -9,12 +9,14 @@ from gui.views.founders import Founders
 from gui.views.inspector import Inspector
 from gui.views.landscape import Landscape
 from gui.views.loci import Loci
+from gui.views.methods import Cycle, IslandsView, RatesView
 from gui.views.schema_lab import SchemaLab
 from gui.views.steps.stepper import Stepper
+from gui.views.surface import Surface
 
 VIEWS: tuple[type[View], ...] = (
     *(Landscape, Convergence, Chromosomes, Diversity, Loci, Inspector, Diagnoses),
-    *(Family, Founders, SchemaLab, Stepper),
+    *(Family, Founders, SchemaLab, Stepper, Surface, RatesView, IslandsView, Cycle),
 )
 # The figures that are saved together. A step means little without the ones around it.
 OF_A_RUN = tuple(kind for kind in VIEWS if issubclass(kind, Figure) and kind is not Stepper)

@@ -1,4 +1,4 @@
-"""The population as a table of bits, with what they decode to."""
+"""The population as a table of genes, with what they decode to."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from gui import theme as look
 from gui.frame import Frame
 from gui.theme import Theme
 from gui.views.base import Figure
-from gui.views.bit_table import BitTable
+from gui.views.gene_table import GeneTable
 
 
 class Chromosomes(Figure):
@@ -21,8 +21,8 @@ class Chromosomes(Figure):
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
-        self.add_choice("order", "The order of the rows", ["By fitness", "By bits", "By number"])
-        self.add_switch("magnify", "Magnify", "Make the digits readable, and scroll")
+        self.add_choice("order", "The order of the rows", ["By fitness", "By genes", "By number"])
+        self.add_switch("magnify", "Magnify", "Make the genes readable, and scroll")
         self.order: Array = np.empty(0, int)  # the individual in each row
         self.sheet = _Sheet(self)
         self.column.addWidget(self.sheet)
@@ -38,14 +38,16 @@ class Chromosomes(Figure):
         """The table fills its room at any size, so it grows less than type and marks do."""
         return self.theme.zoom**0.5
 
-    def table(self) -> BitTable:
+    def table(self) -> GeneTable:
         size = self.sheet.viewport().size() / self.zoom
         scroll = (self.sheet.verticalScrollBar().value(), self.sheet.horizontalScrollBar().value())
-        return BitTable(self.frame, self.order, size, self.choices["magnify"], scroll)
+        return GeneTable(self.frame, self.order, size, self.choices["magnify"], scroll)
 
-    def set_legend(self, table: BitTable) -> None:
-        marks = [look.ONE, look.ZERO, look.BEST]
-        marks += [look.CUT, look.FLIP] if table.shows_marks else []
+    def set_legend(self, table: GeneTable) -> None:
+        genome = table.genome
+        marks = [*look.allele_marks(genome.extremes), look.BEST]
+        marks += [look.CUT] if table.shows_marks and genome.encoding != "permutation" else []
+        marks += [look.change_mark(genome.encoding)] if table.shows_marks else []
         marks += [look.KEPT] if table.shows_text else []
         if highlight := self.frame.highlight:
             marks.append(look.Mark("In the schema", highlight[1], "block", 13))
@@ -54,7 +56,7 @@ class Chromosomes(Figure):
     @classmethod
     def page_size(cls, frame: Frame) -> QSize:
         setup = frame.snapshot.setup
-        width = min(max(480, 260 + 10 * setup.genome.length), 960)
+        width = min(max(480, 260 + 10 * setup.genome.length * setup.genome.characters), 960)
         return QSize(width, min(60 + 20 * setup.size, 860))
 
     def print(self, frame: Frame, painter: QPainter) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.population import Array
-from gui.theme import BEST, INDIVIDUAL, SELECTED
+from gui.theme import BEST, INDIVIDUAL, SELECTED, Mark, series
 from gui.views.canvas import Canvas
 
 _LARGEST = 38  # pixels across, for the whole population on one spot
@@ -13,8 +13,27 @@ _COUNTED = 40  # past this many spots, their counts would be clutter
 _SYMBOLS = 400  # and past this many, specks take the place of dots
 
 
-def draw_crowd(canvas: Canvas, points: Array, best: int | None, selected: int | None) -> None:
-    """Draw individuals at points (individuals, 2)."""
+def draw_crowd(
+    canvas: Canvas, points: Array, best: int | None, selected: int | None, islands: int = 1
+) -> None:
+    """Draw individuals at points (individuals, 2), in the colours of their islands."""
+    if islands == 1:
+        _draw_dots(canvas, points, best)
+    for island, theirs in enumerate(np.split(points, islands)) if islands > 1 else ():
+        # Each island's dots are a little smaller than the last's, so that none hides another.
+        mark = Mark("", series(island), "circle", round(15 - 8 * island / (islands - 1)))
+        theirs = theirs[np.isfinite(theirs).all(axis=1)]
+        theirs = theirs[_spots(theirs, 4)[0]] if len(theirs) else theirs
+        if len(theirs) * islands > _SYMBOLS:
+            canvas.specks(mark, theirs, 4)
+        else:
+            canvas.marks(mark, theirs)
+    for mark, place in ((BEST, best), (SELECTED, selected)):
+        if place is not None:
+            canvas.marks(mark, points[place])
+
+
+def _draw_dots(canvas: Canvas, points: Array, best: int | None) -> None:
     dot = INDIVIDUAL.size if len(points) <= 60 else 8
     inside = (points >= -dot) & (points <= np.add((canvas.width, canvas.height), dot))
     shown = np.flatnonzero(inside[:, 0] & inside[:, 1])
@@ -37,9 +56,6 @@ def draw_crowd(canvas: Canvas, points: Array, best: int | None, selected: int | 
     for spot in np.flatnonzero(starred & (counts > 1)):
         x, y = points[shown[firsts[spot]]]
         canvas.tag(f"×{counts[spot]:,}", x, y, sizes[spot] / 2 + 2)
-    for mark, place in ((BEST, best), (SELECTED, selected)):
-        if place is not None:
-            canvas.marks(mark, points[place])
 
 
 def nearest(points: Array, x: float, y: float, selected: int | None) -> int | None:

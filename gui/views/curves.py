@@ -222,14 +222,15 @@ class Diversity(Curves):
     name = "diversity"
     title = "Diversity"
     series: ClassVar[dict[str, Mark]] = {
-        "diversity": look.MEAN_LINE.named("Bits that differ between two individuals, on average")
+        "diversity": look.MEAN_LINE.named("Between two individuals, on average")
     }
     compared: ClassVar[dict[str, Mark]] = {
-        "diversity": Mark("Bits that differ", "muted", "line", 2)
+        "diversity": Mark("Between two individuals", "muted", "line", 2)
     }
 
     def scale(self, values: Array) -> tuple[str, Span, list[Mark]]:
-        return "Share of bits", padded(0, max(0.5, values.max()), below=0.02), []
+        label = self.frame.snapshot.setup.genome.variety
+        return label, padded(0, max(0.5, values.max()), below=0.02), []
 
 
 def _extremes(values: Array) -> Span:

@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
 
 from engine.analysis.lineage import Ancestor, Ancestry, ancestry
-from engine.analysis.origins import cuts
 from engine.encodings import bits
 from engine.progress import Progress
 from engine.wording import counted, number
@@ -40,7 +39,12 @@ class Family(Diagram):
 
     def refresh(self) -> None:
         self.found = self.inquiry.findings()
-        marks = [look.FLIP, look.CUT, look.FIRST_PARENT, look.SECOND_PARENT]
+        marks = [
+            look.change_mark(self.frame.snapshot.setup.genome.encoding),
+            look.CUT,
+            look.FIRST_PARENT,
+            look.SECOND_PARENT,
+        ]
         self.legend.set_marks(marks, self.theme)
         self.pad.update()
 
@@ -56,23 +60,24 @@ class Family(Diagram):
 
     def _draw_sources(self, sketch: Sketch, box: QRectF, found: Ancestry) -> None:
         """Its bits, each stretch coloured and labelled by where it came from."""
-        length, mutated = len(found.founders), found.mutations > 0
+        genome, mutated = self.frame.snapshot.setup.genome, found.mutations > 0
+        length = genome.length
         heading = f"Individual {found.place + 1:,} of generation {found.number:,}"
         founders = len(np.unique(found.founders[~mutated]))
         tally = (
-            f"{counted(int((~mutated).sum()), 'bit')} from {counted(founders, 'founder')}, "
+            f"{counted(int((~mutated).sum()), genome.noun)} from {counted(founders, 'founder')}, "
             f"{mutated.sum():,} from mutations"
         )
         top = QRectF(box.left(), box.top(), box.width() / 2, 20)
         sketch.text(top, heading, 14, LEFT, bold=True)
         sketch.text(top.translated(top.width(), 0), tally, 13, RIGHT, "muted")
-        width = min(box.width(), 54 * length)
+        width = min(box.width(), max(54, 18 * genome.characters) * length)
         strip = QRectF(box.center().x() - width / 2, box.top() + 24, width, 28)
         roles = [look.series(index) for index in range(look.SERIES)] + ["terrain"]
         hues = np.where(mutated, look.SERIES, found.founders % look.SERIES)
-        sketch.bits(strip, bits.unpack(found.tree.genes, length), hues, roles)
+        sketch.genes(strip, genome, found.tree.genes, hues, roles)
         if width / length >= 3:
-            sketch.rings(strip, mutated)
+            sketch.rings(strip, mutated, genome)
         sources = np.where(mutated, -found.mutations, found.founders)
         edges = np.flatnonzero(np.diff(sources, prepend=np.nan, append=np.nan))
         wide = np.flatnonzero(np.diff(edges) * width / length >= 17)
@@ -93,7 +98,7 @@ class Family(Diagram):
     ) -> QPointF:
         """A node in the middle of its column, its parents to the left. Returns its right end."""
         assert self.found
-        length = self.frame.snapshot.setup.genome.length
+        genome = self.frame.snapshot.setup.genome
         box = QRectF(column.left(), column.center().y() - _NODE / 2, column.width(), _NODE)
         caption, strip = box.adjusted(0, 0, 0, -16), box.adjusted(0, 15, 0, 0)
         name = (
@@ -106,13 +111,11 @@ class Family(Diagram):
         sketch.text(caption, fitness, 12, RIGHT, "muted")
         if node is self.found.tree and node.number < self.found.number:
             sketch.text(caption.translated(0, _NODE + 2), "and kept ever since", 12, LEFT, "muted")
-        digits, swaps, flips = (
-            bits.unpack(a, length) for a in (node.genes, node.swaps, node.flips)
-        )
-        sketch.bits(strip, digits, swaps.astype(int), MATES)
-        sketch.rings(strip, flips)
-        if len(places := np.flatnonzero(cuts(swaps)).tolist()) < strip.width() / 10:
-            sketch.cuts(strip, length, places, 2)
+        swaps, flips = (bits.unpack(mask, genome.length) for mask in (node.swaps, node.flips))
+        sketch.genes(strip, genome, node.genes, swaps.astype(int), MATES)
+        sketch.rings(strip, flips, genome)
+        if len(places := np.flatnonzero(node.cuts).tolist()) < strip.width() / 10:
+            sketch.cuts(strip, genome.length, places, 2)
         self._nodes.append((box, node))
         for side, parent in node.parents.items() if depth else ():
             height = column.height() / len(node.parents)

@@ -49,7 +49,9 @@ class Founders(Plot):
             if len(found.loci) < self.frame.snapshot.setup.genome.length:
                 text += f" (sampled at {len(found.loci):,} loci)"
             marks = [Mark(text, look.series(0), "block", 13)]
-        self.set_axes("Generation", (0, end), "Share of bits", (0, 1))
+        self.set_axes(
+            "Generation", (0, end), f"Share of {self.frame.snapshot.setup.genome.noun}s", (0, 1)
+        )
         self.legend.set_marks(marks, self.theme)
 
     def draw(self, canvas: Canvas) -> None:

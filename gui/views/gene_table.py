@@ -9,24 +9,26 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPen
 
 from engine.analysis.origins import cuts, origins
 from engine.encodings import bits
-from engine.encodings.binary import BinaryNumbers
+from engine.encodings.binary import BinaryNumbers, BitString
 from engine.population import Array
 from engine.wording import shorten
 from gui import theme as look
 from gui.frame import Frame
 from gui.theme import Theme, figures
 from gui.views.columns import aligned
+from gui.views.sketch import Sketch
 from gui.views.symbols import stamp
 
 _HEADER, _MARGIN = 22, 8
 _READABLE = (8.0, 13.0)  # the smallest cell with a digit in it
 _MAGNIFIED = (13.0, 19.0)
 _LARGEST = (34.0, 42.0)
+_SHADES = 24
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class BitTable:
-    """From left to right: a badge, the individual's number, its bits, its values, its fitness."""
+class GeneTable:
+    """From left to right: a badge, the individual's number, its genes, its values, its fitness."""
 
     def __init__(
         self, frame: Frame, order: Array, size: QSize, magnify: bool, scroll: tuple[int, int]
@@ -34,7 +36,8 @@ class BitTable:
         self.frame, self.snapshot = frame, frame.snapshot
         self.genome = self.snapshot.setup.genome
         self.length = self.genome.length
-        least_width, least_height = _MAGNIFIED if magnify else (0, 0)
+        wide = self.genome.characters**0.92
+        least_width, least_height = np.multiply(_MAGNIFIED, (wide**0.8, 1)) * magnify
 
         room = max(1, size.height() - _HEADER - 4)
         self.row = max(least_height, min(room / len(order), _LARGEST[1]))
@@ -50,7 +53,7 @@ class BitTable:
         self.right: float = size.width() - _MARGIN
         self.names = self._names_with_room()
         room_across = max(1, self.right - self.left - self.column * (1 + len(self.names)))
-        self.cell = max(least_width, min(room_across / self.length, _LARGEST[0]))
+        self.cell = max(least_width, min(room_across / self.length, max(_LARGEST[0], 18 * wide)))
         self.loci_seen = max(1, min(self.length, int(room_across / self.cell + 1e-6)))
         self.first_locus = min(scroll[1], self.length - self.loci_seen)
         self.grid = QRectF(
@@ -58,12 +61,12 @@ class BitTable:
         )
         self.right = self.grid.right() + self.column * (1 + len(self.names))
 
-        self.shows_digits = self.cell >= _READABLE[0] and self.shows_text
+        self.shows_digits = self.cell >= _READABLE[0] * wide and self.shows_text
         self.shows_marks = self.cell >= 2.5 and self.row >= 3
 
     def _names_with_room(self) -> list[str]:
         """The variables get columns if all of them fit, and leave the bits some room."""
-        names = self.genome.names if isinstance(self.genome, BinaryNumbers) else []
+        names = list(self.genome.names) if isinstance(self.genome, BinaryNumbers) else []
         fits = self.column * (1 + len(names)) <= 0.6 * (self.right - self.left)
         return names if self.shows_text and fits else []
 
@@ -76,6 +79,8 @@ class BitTable:
         self._paint_header(painter, theme)
         self._paint_bits(painter, theme, detail)
         self._paint_boundaries(painter, theme)
+        if self.snapshot.setup.islands > 1:
+            self._paint_islands(painter, theme)
         if self.shows_text:
             self._paint_numbers(painter, theme)
         else:
@@ -110,7 +115,14 @@ class BitTable:
             painter.drawText(QRectF(0, 0, self.left - 6, _HEADER), _RIGHT, "#")
         first, last = self.first_locus + 1, self.first_locus + self.loci_seen
         above = QRectF(self.left - 40, 0, self.grid.width() + 80, _HEADER)
-        painter.drawText(above, Qt.AlignmentFlag.AlignCenter, f"Loci {first:,} to {last:,}")
+        if self.cell >= 30 and self.genome.names and self.length == len(self.genome.names):
+            for index, name in enumerate(self.genome.names[first - 1 : last]):
+                box = QRectF(self.left + index * self.cell, 0, self.cell, _HEADER)
+                painter.drawText(
+                    box, Qt.AlignmentFlag.AlignCenter, shorten(name, int(self.cell / 7))
+                )
+        else:
+            painter.drawText(above, Qt.AlignmentFlag.AlignCenter, f"Loci {first:,} to {last:,}")
         for index, name in enumerate([*self.names, self.snapshot.setup.problem.measure.title()]):
             painter.drawText(self._value_box(index, 0, _HEADER), _RIGHT, shorten(name, 9))
 
@@ -123,9 +135,13 @@ class BitTable:
         rows, spread = np.unique(
             down.astype(int).clip(max=len(self.places) - 1), return_inverse=True
         )
-        digits = self._seen(bits.unpack(self.snapshot.genes[self.places[rows]], self.length))
-        pixels = digits.take(across.astype(int), axis=1, mode="clip").take(spread, axis=0)
+        genes = self.snapshot.genes[self.places[rows]]
+        pixels = self._seen(self.genome.shades(genes)).take(across.astype(int), axis=1, mode="clip")
         colors = [theme.color(role) for role in ("zero", "one", "paper")]
+        if pixels.dtype != np.uint8:  # shades between those of 0 and 1
+            pixels = (len(colors) + 0.5 + pixels * _SHADES).astype(np.uint8)
+            colors += [theme.between("zero", "one", k / _SHADES) for k in range(_SHADES + 1)]
+        pixels = pixels.take(spread, axis=0)
         if self.frame.highlight:  # members have their fixed loci in the schema's colour
             schema, role = self.frame.highlight
             members = schema.matches(self.snapshot.genes[self.places[rows]])[spread]
@@ -145,15 +161,16 @@ class BitTable:
         target = QRectF(round(self.left), _HEADER, len(across) / detail, len(down) / detail)
         painter.drawImage(target, image.convertToFormat(QImage.Format.Format_RGB32))
         if self.shows_digits:
-            self._paint_digits(painter, theme, digits)
+            self._paint_digits(painter, theme, self._seen(self.genome.alleles(genes)))
 
-    def _paint_digits(self, painter: QPainter, theme: Theme, digits: Array) -> None:
-        size = int(min(self.row * 0.7, self.cell * 1.35, 22))
+    def _paint_digits(self, painter: QPainter, theme: Theme, alleles: Array) -> None:
+        size = int(min(self.row * 0.7, self.cell * 1.35 / self.genome.characters**0.9, 22))
         painter.setFont(look.font(size))
         painter.setPen(theme.color("ink"))
         metrics = QFontMetricsF(painter.font())
-        for digit in "01":
-            rows, loci = np.nonzero(digits == int(digit))
+        distinct = np.unique(alleles)
+        for allele, digit in zip(distinct, self.genome.words(distinct), strict=True):
+            rows, loci = np.nonzero(alleles == allele)
             x = self.left + (loci + 0.5) * self.cell + 0.5 - metrics.horizontalAdvance(digit) / 2
             y = _HEADER + (rows + 0.5) * self.row + 0.5 + metrics.capHeight() / 2
             for place in map(QPointF, x.tolist(), y.tolist()):
@@ -166,6 +183,15 @@ class BitTable:
             painter.setPen(theme.color("ink"))
             for x in edges.tolist():
                 painter.drawLine(QLineF(x, _HEADER, x, self.grid.bottom()))
+
+    def _paint_islands(self, painter: QPainter, theme: Theme) -> None:
+        """A stripe down the left edge, and a mark for each migrant."""
+        islands = self.snapshot.islands[self.places]
+        for row in range(0, len(islands), max(1, int(1 / self.row))):
+            stripe = QRectF(0, _HEADER + row * self.row, 5, max(1, self.row))
+            painter.fillRect(stripe, theme.color(look.series(islands[row])))
+        rows = np.flatnonzero(np.isin(self.places, self.snapshot.migrants))
+        stamp(painter, replace(look.MIGRANT, size=13), theme, [(13, self._middle(r)) for r in rows])
 
     def _paint_numbers(self, painter: QPainter, theme: Theme) -> None:
         painter.setFont(figures(self.text_size))
@@ -197,12 +223,20 @@ class BitTable:
         found = origins(self.snapshot.latest, self.places)
         if found is None:
             return
-        rows, loci = np.nonzero(self._seen(cuts(bits.unpack(found.swaps, self.length))))
+        rows, loci = np.nonzero(self._seen(cuts(self.snapshot.latest, found.swaps)))
         cut = replace(look.CUT, size=self.row - 4 if self.shows_text else self.row - 1)
         stamp(painter, cut, theme, self._centres(rows, loci - 0.5))
-        rows, loci = np.nonzero(self._seen(bits.unpack(found.flips, self.length)))
-        flip = replace(look.FLIP, size=max(4, round(min(self.row - 2, self.cell + 4))))
-        stamp(painter, flip, theme, self._centres(rows, loci))
+        flips = self._seen(bits.unpack(found.flips, self.length))
+        if isinstance(self.genome, BitString):
+            flip = replace(look.FLIP, size=max(4, round(min(self.row - 2, self.cell + 4))))
+            stamp(painter, flip, theme, self._centres(*np.nonzero(flips)))
+        elif flips.sum() < 2000:
+            sketch = Sketch(painter, theme)
+            for row in np.flatnonzero(flips.any(axis=1)).tolist():
+                strip = QRectF(
+                    self.left + 1, _HEADER + row * self.row + 1, self.grid.width(), self.row - 1
+                )
+                sketch.rings(strip, flips[row], self.genome)
         if self.shows_text:
             rows = np.flatnonzero(found.kept & (self.places != self.snapshot.best))
             stamp(painter, look.KEPT, theme, [(13, self._middle(row)) for row in rows])

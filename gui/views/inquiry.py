@@ -86,7 +86,7 @@ class Inquiry(QObject):
         self._task = None
         self._ticker.stop()
         self._label.clear()
-        if self._view.isVisible() and not has_failed:
+        if self._view.isVisible() and self._view.ready and not has_failed:
             self._view.refresh()
 
     def _show_progress(self) -> None:

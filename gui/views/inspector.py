@@ -1,4 +1,4 @@
-"""One individual, from its bits to its fitness, and where it came from."""
+"""One individual, from its genes to its fitness, and where it came from."""
 
 from html import escape
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.analysis.origins import cuts, origins
 from engine.encodings import bits
-from engine.encodings.binary import BinaryNumbers
+from engine.encodings.binary import BinaryNumbers, BitString
 from engine.population import Array
 from engine.snapshot import Snapshot
 from engine.wording import name_loci, number, shorten
@@ -24,6 +24,8 @@ class Inspector(TextView):
         snapshot, selected = self.frame.snapshot, self.frame.selected
         place = int(snapshot.score.argmax()) if selected is None else selected
         heading = f"Individual {place + 1:,}" + (", the best" if place == snapshot.best else "")
+        if snapshot.setup.islands > 1:
+            heading += f", on island {snapshot.islands[place] + 1}"
         rows = "".join(
             f'<tr><td style="color: {self.theme.muted}; padding-right: 10px; white-space: pre">'
             f"{escape(label)}</td><td>{escape(text)}</td></tr>"
@@ -39,16 +41,30 @@ class Inspector(TextView):
 
 def _steps(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
     genome, genes = snapshot.setup.genome, snapshot.genes[place]
-    (text,) = bits.as_text(genes[None], genome.length)
-    ends = np.cumsum(genome.sizes).tolist()
-    pieces = [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-    if isinstance(genome, BinaryNumbers):
-        steps = _decoding(genome, genes, pieces)
-    else:
+    if isinstance(genome, BitString):
+        text, ends = genome.text(genes), np.cumsum(genome.sizes).tolist()
+        pieces = [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]
         steps = [("Bits", shorten(" ".join(pieces), _MOST_BITS)), ("→ ones", str(text.count("1")))]
+        steps = _decoding(genome, genes, pieces) if isinstance(genome, BinaryNumbers) else steps
+    elif genome.names:
+        steps = _values(snapshot, place)
+    else:
+        steps = [("Genes", shorten(genome.text(genes), _MOST_BITS))]
+    metrics = snapshot.setup.problem.metrics(genome.decode(genes))
+    steps += [(f"→ {name}", number(value, 10)) for name, value in metrics.items()]
     problem = snapshot.setup.problem
     noise = ", with noise" if problem.deviation else ""
     return [*steps, (f"→ {problem.measure}", number(snapshot.fitness[place], 10) + noise)]
+
+
+def _values(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
+    names, deviations = snapshot.setup.genome.names[:_MOST_VARIABLES], snapshot.deviations
+    texts = [number(value, 10) for value in snapshot.genes[place, : len(names)].tolist()]
+    if deviations is not None:
+        texts = [
+            f"{t}, step {number(s, 3)}" for t, s in zip(texts, deviations[place], strict=False)
+        ]
+    return [(shorten(name, 12), text) for name, text in zip(names, texts, strict=True)]
 
 
 def _decoding(genome: BinaryNumbers, genes: Array, pieces: list[str]) -> list[tuple[str, str]]:
@@ -70,17 +86,21 @@ def _decoding(genome: BinaryNumbers, genes: Array, pieces: list[str]) -> list[tu
 def _origin(snapshot: Snapshot, place: int) -> str:
     found = origins(snapshot.latest, np.array([place]))
     if found is None:
-        return "Drawn at random."
+        return "A founder."
     own, mate = found.parents[0] + 1
     before = f"of generation {snapshot.number - 1:,}"
+    moved = f" It has migrated from island {snapshot.islands[own - 1] + 1}." * int(
+        found.migrated[0]
+    )
     if found.kept[0]:
-        return f"Number {own} {before}, kept unchanged."
+        return f"Number {own} {before}, kept unchanged.{moved}"
     length = snapshot.setup.genome.length
     swaps, flips = bits.unpack(found.swaps[0], length), bits.unpack(found.flips[0], length)
     story = f"A child of {own} and {mate} {before}" if swaps.any() else f"A copy of {own} {before}"
-    if cuts(swaps).any():
-        story += f", cut after {_loci(cuts(swaps), 0)}"
-    return story + (f", flipped at {_loci(flips, 1)}." if flips.any() else ".")
+    if (places := cuts(snapshot.latest, found.swaps[0])).any():
+        story += f", cut after {_loci(places, 0)}"
+    verb = "flipped" if isinstance(snapshot.setup.genome, BitString) else "changed"
+    return story + (f", {verb} at {_loci(flips, 1)}." if flips.any() else ".") + moved
 
 
 def _loci(marked: Array, first: int) -> str:

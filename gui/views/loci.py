@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from engine.encodings import bits
+from engine.settings import Settings
 from gui import theme as look
 from gui.theme import Mark, Theme
 from gui.views.canvas import Canvas
@@ -17,11 +18,16 @@ _FIXED = Mark("All alike here", "population", "circle", 8)
 class Loci(Plot):
     name = "loci"
     title = "Ones per locus"
+    needs = "This shows a run with the binary encoding."
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
         self.x_axis.whole = True
         self._shares = np.empty(0)
+
+    @classmethod
+    def applies(cls, settings: Settings) -> bool:
+        return settings.encoding.kind == "binary"
 
     def refresh(self) -> None:
         snapshot = self.frame.snapshot

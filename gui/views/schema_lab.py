@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from engine.analysis.schemata import Census, Schema, breaches, census, suggestions, verdict
 from engine.errors import InputError
 from engine.progress import Progress
+from engine.settings import Settings
 from gui import theme as look
 from gui.frame import Frame
 from gui.panels.editors import Field
@@ -33,9 +34,9 @@ _EXACT = Mark("Exact expectation", "ink", "line", 1.2)
 class SchemaLab(Plot):
     name = "schemata"
     title = "Schemata"
+    needs = "Schemata are patterns of bits, so they need the binary encoding."
 
     highlighted = Signal()
-    edits_wanted = Signal(object)
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
@@ -70,6 +71,10 @@ class SchemaLab(Plot):
             self.column.addWidget(part)
 
     @classmethod
+    def applies(cls, settings: Settings) -> bool:
+        return settings.encoding.kind == "binary"
+
+    @classmethod
     def page_size(cls, frame: Frame) -> QSize:
         return QSize(672, 480)
 
@@ -80,7 +85,7 @@ class SchemaLab(Plot):
         return fitting if fitting or not self.printing else tuple(suggestions(frame.snapshot, 3))
 
     def highlight(self, frame: Frame) -> tuple[Schema, str] | None:
-        tracked = self.tracked(frame)
+        tracked = self.tracked(frame) if self.applies(frame.head.settings) else ()
         active = min(self.choices["active"], len(tracked) - 1)
         return (tracked[active], look.series(active + 1)) if tracked else None
 
@@ -194,7 +199,7 @@ class _Rows(Pad):
         for row, schema in enumerate(self._schemata()):
             strip, role = self.strip(row), look.series(row + 1)
             facts = QRectF(strip.right() + 8, strip.top(), _FACTS - 8, strip.height())
-            sketch.bits(strip, schema.symbols, roles=[role])
+            sketch.schema(strip, schema, role)
             if not schema.order:
                 sketch.text(facts, "Click loci to make a schema", 13, LEFT, "muted")
                 continue

@@ -1,4 +1,4 @@
-"""Painting diagrams: text, boxes, arrows and strips of bits."""
+"""Painting diagrams: text, boxes, arrows and strips of genes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
+from engine.analysis.schemata import Schema
+from engine.encodings.base import Genome
 from engine.population import Array
 from gui.theme import FLIP, Mark, Theme, figures, font
 from gui.views.symbols import stamp
@@ -23,7 +25,7 @@ LEFT, CENTER, RIGHT = (
     )
 )
 _READABLE = 7.5  # pixels across, for a digit
-_DEPTHS = (0.16, 0.5, 0)  # of the colour behind a zero, a one and a wildcard
+_LEVELS = 12  # of shade, over that of the lowest allele
 
 
 @dataclass
@@ -109,37 +111,60 @@ class Sketch:
         yield
         self.painter.setOpacity(before)
 
-    def bits(
+    def genes(
         self,
         box: QRectF,
-        digits: Array,
+        genome: Genome,
+        chromosome: Array,
         hues: Array | int = 0,
         roles: Sequence[str] = ("population",),
     ) -> None:
-        """A strip of 0, 1, or 2 for *. A cell's hue is its place in `roles`; -1 leaves it out."""
-        hues, cell = np.broadcast_to(hues, digits.shape), box.width() / len(digits)
-        loci = np.arange(0, len(digits), max(1, 1 / cell)).astype(int)  # no more than pixels
-        looks = np.where(hues < 0, -1, 3 * hues + digits)[loci]
+        """A strip of genes. A cell's hue is its place in `roles`; -1 leaves it out."""
+        levels = np.rint(genome.shades(chromosome) * float(_LEVELS)).astype(int)
+        is_readable = box.width() / genome.length >= _READABLE * genome.characters**0.92
+        words = genome.words(genome.alleles(chromosome)) if is_readable else []
+        self.cells(box, levels, words, hues, roles)
+
+    def schema(self, box: QRectF, schema: Schema, role: str) -> None:
+        levels = np.array([0, _LEVELS, _LEVELS + 1])[schema.symbols]
+        is_readable = box.width() / len(levels) >= _READABLE
+        self.cells(box, levels, list(schema.text) if is_readable else [], 0, [role])
+
+    def cells(
+        self, box: QRectF, levels: Array, words: list[str], hues: Array | int, roles: Sequence[str]
+    ) -> None:
+        hues, cell = np.broadcast_to(hues, levels.shape), box.width() / len(levels)
+        loci = np.arange(0, len(levels), max(1, 1 / cell)).astype(int)  # no more than pixels
+        looks = np.where(hues < 0, -1, (_LEVELS + 2) * hues + levels)[loci]
         starts = np.flatnonzero(np.diff(looks, prepend=-2) if cell < 5 else looks > -2)
-        edges = (box.left() + cell * np.append(loci[starts], len(digits))).tolist()
+        edges = (box.left() + cell * np.append(loci[starts], len(levels))).tolist()
         for left, right, look in zip(edges, edges[1:], looks[starts].tolist(), strict=False):
             if look >= 0:
-                color = self.theme.tint(roles[look // 3], _DEPTHS[look % 3])
-                color = self.theme.color("ground") if look % 3 == 2 else color
+                hue, level = divmod(look, _LEVELS + 2)
+                color = self.theme.tint(roles[hue], 0.16 + 0.34 * level / _LEVELS)
+                color = self.theme.color("ground") if level > _LEVELS else color
                 width = right - left - (1 if cell >= 5 else -0.3)
                 self.painter.fillRect(QRectF(left, box.top(), width, box.height()), color)
-        if cell >= _READABLE and box.height() >= 11:
-            self.painter.setFont(font(int(min(0.78 * box.height(), 1.35 * cell, 28))))
+        if words and box.height() >= 11:
+            room = 1.35 * cell / max(map(len, words)) ** 0.9
+            self.painter.setFont(font(max(7, int(min(0.78 * box.height(), room, 28)))))
             self.painter.setPen(self.theme.color("ink"))
             for locus in np.flatnonzero(hues >= 0).tolist():
                 place = QRectF(box.left() + locus * cell, box.top(), cell - 1, box.height())
-                self.painter.drawText(
-                    place, CENTER | Qt.TextFlag.TextDontClip, "01*"[digits[locus]]
-                )
+                self.painter.drawText(place, CENTER | Qt.TextFlag.TextDontClip, words[locus])
 
-    def rings(self, box: QRectF, flips: Array) -> None:
-        """Round the flipped bits of a strip."""
+    def rings(self, box: QRectF, flips: Array, genome: Genome) -> None:
+        """Round the genes of a strip that have changed: each bit, or each stretch of others."""
         cell = box.width() / len(flips)
+        if genome.encoding != "binary":
+            edges = box.left() + cell * np.flatnonzero(np.diff(flips, prepend=0, append=0))
+            for left, right in edges.reshape(-1, 2)[: int(box.width())].tolist():
+                self.box(
+                    QRectF(left, box.top(), max(1, right - left - 1), box.height()),
+                    edge="flip",
+                    radius=3,
+                )
+            return
         size = max(5, min(box.height() + 1, cell + 3))
         for x in np.unique((box.left() + (np.flatnonzero(flips) + 0.5) * cell).round()).tolist():
             self.mark(FLIP, QPointF(x - 0.5, box.center().y()), size)

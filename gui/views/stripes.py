@@ -5,7 +5,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
 from engine.analysis.schemata import Schema
-from engine.encodings.binary import BinaryNumbers, BitString
+from engine.encodings.base import Genome
+from engine.encodings.binary import BinaryNumbers
 from engine.population import Array
 from gui.views.canvas import Canvas
 
@@ -13,7 +14,7 @@ _OPACITY = 0.3
 
 
 def draw_stripes(
-    canvas: Canvas, schema: Schema, role: str, genome: BitString, axes: tuple[int, ...]
+    canvas: Canvas, schema: Schema, role: str, genome: Genome, axes: tuple[int, ...]
 ) -> None:
     """Stripes that are finer than a pixel become an even, paler shade."""
     detail = 3 if canvas.exact else canvas.theme.zoom

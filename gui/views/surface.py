@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QToolButton
 from engine.analysis.landscape import affordable_points, section
 from engine.population import Array
 from engine.problems.base import NumericProblem
+from engine.settings import Settings
 from engine.wording import apart
-from gui.frame import Frame
-from gui.theme import BEST, GOOD, INDIVIDUAL, INVALID, OPTIMUM, POOR, SELECTED, Theme
+from gui.theme import BEST, GOOD, INDIVIDUAL, INVALID, OPTIMUM, POOR, SELECTED, Theme, island_marks
 from gui.views.axis import HUGE
 from gui.views.camera import TINTS, Camera, Scale
 from gui.views.canvas import Canvas
@@ -76,12 +76,13 @@ class Relief:
 class Surface(Diagram):
     name = "surface"
     title = "Surface"
+    needs = "A surface needs a problem with exactly two variables."
     least = (340, 200)
     most_scale = 1
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, {"angle": _FIRST_ANGLE} | (choices or {}))
-        self._relief: Relief | None = None
+        self._relief: Relief
         self._picture = QImage()
         self._look: tuple[Any, ...] = ()  # all that the picture depends on
         self._rough = False
@@ -99,6 +100,7 @@ class Surface(Diagram):
             button.clicked.connect(partial(self.rotate, *move))
         self.control_row.setSpacing(0)
         self.setMinimumHeight(240)
+        self.pad.setCursor(Qt.CursorShape.OpenHandCursor)
 
     def _add_button(self, text: str, tip: str, key: str) -> QToolButton:
         self.control_row.addWidget(button := tool_button(text, f"{tip} ({key})"))
@@ -107,8 +109,8 @@ class Surface(Diagram):
         return button
 
     @classmethod
-    def applies(cls, frame: Frame) -> bool:
-        problem = frame.snapshot.setup.problem
+    def applies(cls, settings: Settings) -> bool:
+        problem = settings.problem
         return isinstance(problem, NumericProblem) and len(problem.ranges()) == 2
 
     def rotate(self, turn: float, tilt: float) -> None:
@@ -116,29 +118,23 @@ class Surface(Diagram):
         self.choose("angle", ((turned + turn) % 360, max(5, min(tilted + tilt, 85))))
 
     def refresh(self) -> None:
-        snapshot, marks = self.frame.snapshot, []
-        problem = snapshot.setup.problem
-        if not (isinstance(problem, NumericProblem) and self.applies(self.frame)):
-            self._relief = None
-        elif self.new_run:
+        snapshot = self.frame.snapshot
+        problem, islands = snapshot.setup.problem, snapshot.setup.islands
+        assert isinstance(problem, NumericProblem)
+        if self.new_run:
             self._relief = Relief(problem)
-        if self._relief:
-            marks = [*self._relief.key, INDIVIDUAL, _BEHIND, BEST]
-            marks += [OPTIMUM.named(optimum.label)] if (optimum := problem.optimum()) else []
-            marks += [INVALID] * bool(snapshot.log["invalid"][-1])
-            # On screen, this one would shift the plot.
-            marks += [SELECTED] * (self.printing and self.frame.selected is not None)
+        crowd = island_marks(islands) if islands > 1 else [INDIVIDUAL, _BEHIND]
+        marks = [*self._relief.key, *crowd, BEST]
+        marks += [OPTIMUM.named(optimum.label)] if (optimum := problem.optimum()) else []
+        marks += [INVALID] * bool(snapshot.log["invalid"][-1])
+        # On screen, this one would shift the plot.
+        marks += [SELECTED] * (self.printing and self.frame.selected is not None)
         self.legend.set_marks(marks, self.theme)
-        self.controls.setEnabled(bool(self._relief))
         self._home.setVisible(self.choices["angle"] != _FIRST_ANGLE)
-        self.pad.setCursor(Qt.CursorShape.OpenHandCursor if marks else Qt.CursorShape.ArrowCursor)
         self.pad.update()
 
     def draw(self, sketch: Sketch, area: QRectF) -> None:
-        if not (relief := self._relief):
-            sentence = "A surface needs a problem with exactly two variables."
-            sketch.paragraph(area.adjusted(16, 0, -16, 0), sentence, 14, "muted")
-            return
+        relief = self._relief
         self._take_picture(relief, area)
         self._camera.draw_walls(sketch)
         sketch.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -185,7 +181,7 @@ class Surface(Diagram):
                 crosses = self._placed[invalid & (hidden == behind)]
                 canvas.marks(INVALID, crosses[:: 1 + len(crosses) // 200])
                 dots = np.where((~invalid & (hidden == behind))[:, None], self._placed, np.nan)
-                draw_crowd(canvas, dots, snapshot.best, None)
+                draw_crowd(canvas, dots, snapshot.best, None, snapshot.setup.islands)
         canvas.marks(OPTIMUM, camera.pixels(optima[~hidden_optima]))
         with sketch.faded(0.6):  # these matter too much to be lost under the crowd
             canvas.marks(OPTIMUM, camera.pixels(optima[hidden_optima]))
@@ -196,7 +192,7 @@ class Surface(Diagram):
 
     def click(self, point: QPointF) -> None:
         """Only its release will tell a click from a drag."""
-        self._grip, self._dragged = point if self._relief else None, False
+        self._grip, self._dragged = point, False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None:

@@ -10,10 +10,11 @@ from PySide6.QtGui import QImage, QPainter
 
 from engine.analysis.landscape import affordable_points, section
 from engine.encodings import bits
-from engine.encodings.binary import BitString
+from engine.encodings.base import Genome
 from engine.operators.stage import Setup
 from engine.population import Array
-from engine.problems.base import BitProblem, NumericProblem, Optimum, Problem
+from engine.problems.base import NumericProblem, OnesProblem, Optimum, Problem
+from engine.problems.python import PythonFunction
 from engine.wording import number
 from gui.theme import GOOD, POOR, TERRAIN, Mark, Theme
 from gui.views.axis import Span, padded
@@ -30,7 +31,7 @@ class Terrain:
     x_span: Span
     key: list[Mark]  # its entries in the legend
 
-    def places(self, genome: BitString, genes: Array, fitness: Array) -> tuple[Array, Array]:
+    def places(self, genome: Genome, genes: Array, fitness: Array) -> tuple[Array, Array]:
         """Where each individual is."""
         raise NotImplementedError
 
@@ -59,7 +60,7 @@ class Curve(Terrain):
         x = np.linspace(low, high, min(count, affordable_points(self.function)))
         return x, section(self.function, np.zeros(1), {0: x})
 
-    def places(self, genome: BitString, genes: Array, fitness: Array) -> tuple[Array, Array]:
+    def places(self, genome: Genome, genes: Array, fitness: Array) -> tuple[Array, Array]:
         return genome.decode(genes)[:, 0], fitness
 
     def y_span(self, fitness: Array) -> Span:
@@ -80,14 +81,14 @@ class Curve(Terrain):
 class Envelope(Terrain):
     """Fitness against the number of ones, and how high and low it can be for each number."""
 
-    def __init__(self, problem: BitProblem) -> None:
+    def __init__(self, problem: OnesProblem) -> None:
         self.lowest, self.highest = problem.envelope()
         key = TERRAIN if np.array_equal(*problem.envelope()) else TERRAIN.named("Possible range")
         super().__init__(
             problem, "Number of ones", "Fitness", _framing(0, problem.bits, 0.05), [key]
         )
 
-    def places(self, genome: BitString, genes: Array, fitness: Array) -> tuple[Array, Array]:
+    def places(self, genome: Genome, genes: Array, fitness: Array) -> tuple[Array, Array]:
         return bits.ones_per_string(genes), fitness
 
     def y_span(self, fitness: Array) -> Span:
@@ -123,13 +124,16 @@ class HeatMap(Terrain):
             POOR.named(f"{problem.measure.capitalize()} {poorer} {worst}"),
             GOOD.named(f"{better} {best}{held}"),
         ]
+        # The user's own code is only ever surveyed in one or two variables.
+        self._is_blank = isinstance(problem, PythonFunction) and not len(score)
+        key = key if len(score) else []
         super().__init__(problem, x_label, y_label, _framing(*self.x_bounds, 0.02), key)
 
     def _score(self, x: Array, y: Array) -> Array:
         varied = {self.axes[0]: x, self.axes[1]: y[:, None]}
         return self.function.score(section(self.function, self.through, varied))
 
-    def places(self, genome: BitString, genes: Array, fitness: Array) -> tuple[Array, Array]:
+    def places(self, genome: Genome, genes: Array, fitness: Array) -> tuple[Array, Array]:
         values = genome.decode(genes)
         return values[:, self.axes[0]], values[:, self.axes[1]]
 
@@ -140,6 +144,8 @@ class HeatMap(Terrain):
         return _framing(*self.y_bounds, 0.04)
 
     def draw(self, canvas: Canvas) -> None:
+        if self._is_blank:
+            return
         x, y = (
             np.clip(canvas.x_range, *self.x_bounds),
             np.clip(canvas.y_range, *self.y_bounds)[::-1],
@@ -161,7 +167,7 @@ class HeatMap(Terrain):
 def terrain_for(setup: Setup, axes: tuple[int, int], through: Array, whose: str) -> Terrain:
     """Past two variables it is a slice, through a point that is somebody's."""
     problem = setup.problem
-    if isinstance(problem, BitProblem):
+    if isinstance(problem, OnesProblem):
         return Envelope(problem)
     assert isinstance(problem, NumericProblem)
     held = f", sliced at {whose}" if len(through) > 2 else ""

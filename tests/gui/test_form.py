@@ -4,8 +4,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from engine.problems.catalogue import PROBLEMS
-from engine.settings import Algorithm
 from gui.panels.editors import NumberEditor, read_number
+from tests.helpers import SLOTS
 
 Key = Qt.Key
 
@@ -59,9 +59,9 @@ def test_a_typed_formula_gets_a_row_for_each_variable_and_space_then_runs(user):
         (
             "algorithm.population",
             "1",
-            "Population must be a whole number from 2 to 100,000, not 1.",
+            "Population must be at least 2",
         ),
-        ("algorithm.population", "", "Population must be a whole number from 2 to 100,000"),
+        ("algorithm.population", "", "Population must be a whole number from 1 to 100,000"),
         ("algorithm.elites", "20", "Elites must be under the population of 20."),
         ("algorithm.mutation.rate", "2", "Rate must be a number from 0 to 1, not 2."),
     ],
@@ -99,20 +99,22 @@ def test_the_run_button_takes_what_has_been_typed(user):
     assert user.snapshot.setup.size != 20
 
 
-def test_every_operator_and_each_of_its_numbers_reaches_the_running_engine(user):
-    run = user.window.frame.run
+@pytest.mark.parametrize("source", ["sine-peaks", "real-numbers", "tour"])
+def test_every_operator_on_offer_and_each_of_its_numbers_reaches_the_engine(launch, source):
+    user = launch(source)
     user.window.form.more.click()
-    for name, slot in Algorithm.parameters().items():
-        for kind in slot.kinds or ():
+    rows = user.window.form.rows
+    for name in (name for name in SLOTS if f"algorithm.{name}.kind" in rows):
+        for kind in rows[f"algorithm.{name}.kind"].editor.parameter.choices[::-1]:
             user.pick(f"algorithm.{name}.kind", kind)
-            for key, row in list(user.window.form.rows.items()):
+            for key, row in list(rows.items()):
                 if key.startswith(f"algorithm.{name}.") and isinstance(row.editor, NumberEditor):
-                    user.type(key, str(value := min(2, row.editor.parameter.high)))
+                    value = 60 if kind == "best-children" else min(2, row.editor.parameter.high)
+                    user.type(key, str(value))
                     in_force = user.snapshot.settings.in_force(user.snapshot.number)
                     assert value_at(in_force, key) == value
             user.step()
             assert getattr(user.snapshot.settings.algorithms[-1], name).kind == kind
-    assert user.window.frame.run == run
 
 
 def test_every_problem_can_be_picked_and_drawn(user):

@@ -42,7 +42,7 @@ def test_skipping_through_stages_makes_the_same_run(launch):
     while user.snapshot.number < 2:
         user.press(Key.Key_Right, SHIFT)
         phases.append(stepper.step.phase)
-    assert phases[:5] == list(Phase)
+    assert phases[:5] == stepper.walk.phases
     user.run_to_the_end()
     assert_same_log(user.snapshot.log, finished(user.snapshot.settings).log())
 
@@ -74,7 +74,11 @@ def test_it_goes_on_after_a_step_back_was_overtaken(launch):
 def test_every_stage_of_every_operator_is_drawn(qapp, operator):
     run = finished(make(algorithm__population=9, stop__generations=1, **operator))
     frame = Frame(Timeline.of(run.snapshot()), run.snapshot())
-    pictures = [Page(Stepper, {"step": Step(phase)}, frame).image() for phase in Phase]
+    pictures = [
+        Page(Stepper, {"step": Step(phase)}, frame).image()
+        for phase in Phase
+        if phase != Phase.IMPROVE
+    ]
     assert not any(picture.allGray() for picture in pictures)
     assert all(a != b for a, b in pairwise(pictures))
 

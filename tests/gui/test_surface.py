@@ -50,11 +50,11 @@ def show(qtbot):
 
 def test_it_applies_to_two_variables_only(show, frame):
     view = show(frame)
-    assert Surface.applies(frame) and view.legend.marks
+    assert Surface.applies(frame.head.settings) and view.legend.marks
     for settings in (make(**SHORT), onemax(2, **SHORT), example("rastrigin", **SHORT)):
         view.display(other := frame_of(settings))
         view.grab()
-        assert not Surface.applies(other) and not view.legend.marks
+        assert not Surface.applies(other.head.settings) and not view.ready
 
 
 @pytest.mark.parametrize("theme", [LIGHT, replace(DARK, zoom=1.5)], ids=["light", "presenter"])

@@ -145,7 +145,7 @@ SHORT = {"stop__generations": 3}
 def test_awkward_runs_are_drawn_without_complaint(qtbot, settings):
     snapshot = finished(settings).snapshot()
     frame = Frame(Timeline.of(snapshot), snapshot, selected=1)
-    for kind in OF_A_RUN:
+    for kind in (kind for kind in OF_A_RUN if kind.applies(settings)):
         for gap in (False, True):
             view = kind(LIGHT, {"gap": gap})
             qtbot.addWidget(view)

@@ -5,7 +5,7 @@ from math import isfinite
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.analysis.walkthrough import Group
+from engine.operators.crossover import Exchanges
 from engine.wording import apart, name_loci
 from gui.views.sketch import LEFT, RIGHT
 from gui.views.steps.scene import MATES, Scene, Table, draw_close_up, spliced
@@ -16,9 +16,9 @@ _STRIP, _GAP = 40, 8
 def draw_crossing(scene: Scene) -> None:
     walk, pair = scene.walk, scene.step.at
     if scene.is_summary:
-        needed = Group(*(array[: walk.setup.brood] for array in walk.pool))
+        needed, children = walk.pool.first(walk.setup.bred), walk.crossed.first(walk.setup.bred)
         pool = Table(scene, scene.part(0.02, 0.46), "Mating pool", needed)
-        crossed = Table(scene, scene.part(0.54, 0.98), "After crossover", walk.crossed)
+        crossed = Table(scene, scene.part(0.54, 0.98), "After crossover", children)
         for table, done in ((pool, 0), (crossed, len(walk.parents))):
             _draw_rows(scene, table, done)
             table.draw_total()
@@ -26,7 +26,7 @@ def draw_crossing(scene: Scene) -> None:
             if walk.are_crossed[row // 2]:
                 pool.link(row, crossed, row, "cut")
         return
-    done = min(2 * (pair + (scene.time == 1)), walk.setup.brood)
+    done = min(2 * (pair + (scene.time == 1)), walk.setup.bred)
     group = spliced(walk.crossed, walk.pool, done)
     table = Table(scene, scene.part(0, 0.33), "Mating pool → children", group, 2 * pair)
     _draw_rows(scene, table, done)
@@ -39,7 +39,7 @@ def draw_crossing(scene: Scene) -> None:
 
 def _draw_rows(scene: Scene, table: Table, done: int) -> None:
     for row in table.rows:
-        swapped = scene.digits(scene.walk.swaps[row]).astype(int) if row < done else 0
+        swapped = scene.marked(scene.walk.swaps[row]) if row < done else 0
         table.draw(row, hues=swapped ^ row % 2, roles=MATES)
         if row < done or scene.is_summary:
             scene.sketch.cuts(table.strip(row), scene.length, scene.walk.cuts(row // 2))
@@ -48,11 +48,7 @@ def _draw_rows(scene: Scene, table: Table, done: int) -> None:
 def _draw_coin(scene: Scene, box: QRectF, pair: int) -> None:
     """The number that was drawn, on a scale on which the chance of crossing is shaded."""
     sketch, walk = scene.sketch, scene.walk
-    assert walk.exchanges
-    coin, chance = (
-        walk.exchanges.coins[0, pair],
-        getattr(walk.algorithm.crossover, "probability", 0),
-    )
+    coin, chance, *_ = walk.toss(pair)
     if not isfinite(coin):
         verdict = "crossed" if walk.are_crossed[pair] else "not crossed"
         sketch.text(box, f"Given by hand: {verdict}", 18, bold=True)
@@ -80,30 +76,36 @@ def _draw_coin(scene: Scene, box: QRectF, pair: int) -> None:
 
 def _draw_pair(scene: Scene, first: QRectF, pair: int) -> None:
     sketch, walk = scene.sketch, scene.walk
-    swapped, cuts = scene.digits(walk.swaps[2 * pair]) == 1, walk.cuts(pair)
+    swapped, cuts = scene.marked(walk.swaps[2 * pair]) == 1, walk.cuts(pair)
+    genome, swaps = scene.genome, isinstance(walk.crossover_draw, Exchanges)
     pitch, drop = _STRIP + _GAP, 2 * _STRIP + _GAP + 54
     moving = []
     for side, index in enumerate((2 * pair, 2 * pair + 1)):
-        line, digits = first.translated(0, side * pitch), scene.digits(walk.pool.genes[index])
+        line, genes = first.translated(0, side * pitch), walk.pool.genes[index]
         parent = draw_close_up(scene, line, f"Parent {index + 1:,}", walk.pool.fitness[index])
-        sketch.bits(parent, digits, side, MATES)
-        is_born = index < walk.setup.brood
+        sketch.genes(parent, genome, genes, side, MATES)
+        is_born = index < walk.setup.bred
         fitness = walk.crossed.fitness[index] if is_born and scene.time == 1 else None
         label = f"Child {index + 1:,}" if is_born else "Not needed"
         child = draw_close_up(scene, line.translated(0, drop), label, fitness)
-        sketch.bits(child, digits, np.where(swapped, -1, side), MATES)
-        moving.append((child.translated(0, (1 - 2 * side) * pitch * scene.time), digits, side))
-    for box, digits, side in moving:
-        sketch.bits(box, digits, np.where(swapped, side, -1), MATES)
+        if swaps:
+            sketch.genes(child, genome, genes, np.where(swapped, -1, side), MATES)
+            moving.append((child.translated(0, (1 - 2 * side) * pitch * scene.time), genes, side))
+        elif is_born:  # it is not made of pieces that could slide
+            with sketch.faded(scene.time):
+                hues = scene.marked(walk.swaps[index]) ^ side
+                sketch.genes(child, genome, walk.crossed.genes[index], hues, MATES)
+    for box, genes, side in moving:
+        sketch.genes(box, genome, genes, np.where(swapped, side, -1), MATES)
 
     both = parent.adjusted(0, -pitch - 8, 0, 8)
     for box in (both, both.translated(0, drop)):
         sketch.cuts(box, scene.length, cuts, 3)
     x = both.center().x() if len(cuts) != 1 else both.left() + both.width() * cuts[0] / scene.length
     label_box = QRectF(x - 200, both.top() - 24, 400, 22)
-    if cuts:
+    if cuts and swaps:
         sketch.text(label_box, f"cut after {name_loci(cuts)}", 15, role="cut", bold=True)
-    elif swapped.any():
+    elif swaps and swapped.any():
         sketch.text(label_box, "swap the marked loci", 15, role="cut", bold=True)
         sketch.ticks(QRectF(both.left(), both.top() + 1, both.width(), 5), swapped)
     middle = QPointF(both.center().x(), both.bottom() + 5)

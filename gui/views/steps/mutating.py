@@ -1,13 +1,15 @@
-"""Mutation: a child's flipped bits, and the jump that they make on the landscape."""
+"""Mutation: a child's changed genes, and the jump that they make."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 
-from engine.encodings.binary import BinaryNumbers
+from engine.analysis.walkthrough import Changes, Phase
+from engine.population import Array
 from engine.wording import number
 from gui import theme as look
 from gui.views.axis import multiples, round_up
 from gui.views.canvas import Canvas
+from gui.views.pictures.catalogue import PICTURES
 from gui.views.sketch import LEFT, RIGHT
 from gui.views.steps.scene import Scene, Table, draw_close_up, spliced
 from gui.views.terrain import HeatMap, terrain_for
@@ -16,49 +18,56 @@ _STRIP = 34
 
 
 def draw_mutation(scene: Scene) -> None:
-    walk = scene.walk
+    """Or local search, which is shown in the same way."""
+    changes = scene.walk.changes[scene.step.phase]
     if scene.is_summary:
-        before = Table(scene, scene.part(0.02, 0.46), "Before mutation", walk.crossed)
-        after = Table(scene, scene.part(0.54, 0.98), "After mutation", walk.children)
-        for table, done in ((before, 0), (after, walk.setup.brood)):
-            _draw_rows(scene, table, done)
+        what = "mutation" if scene.step.phase == Phase.MUTATE else "local search"
+        before = Table(scene, scene.part(0.02, 0.46), f"Before {what}", changes.before)
+        after = Table(scene, scene.part(0.54, 0.98), f"After {what}", changes.after)
+        for table, done in ((before, 0), (after, scene.walk.setup.brood)):
+            _draw_rows(scene, table, changes, done)
             table.draw_total()
-        for child in walk.mutants[: len(before.rows)].tolist():
+        for child in changes.who[: len(before.rows)].tolist():
             before.link(child, after, child, "flip")
         return
-    child = int(walk.mutants[scene.step.at])
-    group = spliced(walk.children, walk.crossed, child + 1)
+    child = int(changes.who[scene.step.at])
+    group = spliced(changes.after, changes.before, child + 1)
     table = Table(scene, scene.part(0, 0.33), "Children", group, child)
-    _draw_rows(scene, table, child + 1)
+    _draw_rows(scene, table, changes, child + 1)
     table.point_out(child)
 
     box = scene.part(0.38, 1)
-    for index, (label, each) in enumerate((("Before", walk.crossed), ("After", walk.children))):
+    genes, fitness = (np.array([each[i][child] for each in changes[:2]]) for i in (0, 1))
+    for index, label in enumerate(("Before", "After")):
         line = QRectF(box.left(), box.top() + 6 + index * (_STRIP + 8), box.width(), _STRIP)
-        strip = draw_close_up(scene, line, label, each.fitness[child])
-        scene.sketch.bits(strip, scene.digits(each.genes[child]))
-        scene.sketch.rings(strip, scene.digits(walk.flips[child]))
-    _draw_jump(scene, box.adjusted(56, 2 * _STRIP + 44, -10, -38), child)
+        strip = draw_close_up(scene, line, label, fitness[index])
+        scene.sketch.genes(strip, scene.genome, genes[index])
+        scene.sketch.rings(strip, scene.marked(changes.masks[child]), scene.genome)
+    problem, below = scene.walk.setup.problem, box.adjusted(0, 2 * _STRIP + 24, 0, 0)
+    if not (picture := PICTURES.get(problem.kind)):
+        _draw_jump(scene, below.adjusted(56, 20, -10, -38), genes, fitness)
+        return
+    below.setWidth(below.width() / 2 - 18)
+    for index in (0, 1):
+        part = below.translated(index * (below.width() + 36), 0)
+        picture.draw(scene.sketch, part, problem, genes[index], genes[:0])
+    gap = QPointF(below.right() + 6, below.center().y())
+    scene.sketch.arrow(gap, gap + QPointF(26, 0), "flip", 2.5)
 
 
-def _draw_rows(scene: Scene, table: Table, done: int) -> None:
+def _draw_rows(scene: Scene, table: Table, changes: Changes, done: int) -> None:
     for row in table.rows:
         table.draw(row)
         if row < done:
-            scene.sketch.rings(table.strip(row), scene.digits(scene.walk.flips[row]))
+            scene.sketch.rings(table.strip(row), scene.marked(changes.masks[row]), scene.genome)
 
 
-def _draw_jump(scene: Scene, box: QRectF, child: int) -> None:
-    sketch, walk = scene.sketch, scene.walk
-    genome, groups = walk.setup.genome, (walk.crossed, walk.children)
-    genes = np.array([group.genes[child] for group in groups])
-    fitness = np.array([group.fitness[child] for group in groups])
-    axes = (0, 1)
-    if isinstance(genome, BinaryNumbers) and len(genome.names) > 2:
-        # The two variables that moved the most.
-        moves = np.abs(np.subtract(*genome.decode(genes))) / (genome.high - genome.low + 1e-300)
+def _draw_jump(scene: Scene, box: QRectF, genes: Array, fitness: Array) -> None:
+    sketch, genome, axes = scene.sketch, scene.genome, (0, 1)
+    if len(genome.names) > 2:  # the two variables that moved the most
+        moves = np.abs(np.subtract(*genome.decode(genes))) / genome.extent
         axes = tuple(sorted(np.argsort(-moves, kind="stable")[:2].tolist()))
-    terrain = terrain_for(walk.setup, axes, genome.decode(genes[0]), "the child")
+    terrain = terrain_for(scene.walk.setup, axes, genome.decode(genes[0]), "the child")
     y_span = terrain.y_span(fitness)
     _draw_axes(scene, box, (terrain.x_label, terrain.y_label), terrain.x_span, y_span)
 

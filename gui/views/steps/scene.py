@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from engine.analysis.narration import total
 from engine.analysis.walkthrough import PAGE, Group, Step, Walkthrough
 from engine.encodings import bits
+from engine.encodings.base import Genome
 from engine.population import Array
 from engine.wording import number
 from gui.views.columns import aligned
@@ -32,6 +33,10 @@ class Scene:
         return self.step == self.walk.last(self.step.phase)
 
     @property
+    def genome(self) -> Genome:
+        return self.walk.setup.genome
+
+    @property
     def length(self) -> int:
         return self.walk.setup.genome.length
 
@@ -39,8 +44,8 @@ class Scene:
     def measure(self) -> str:
         return self.walk.setup.problem.measure.capitalize()
 
-    def digits(self, genes: Array) -> Array:
-        return bits.unpack(genes, self.length)
+    def marked(self, mask: Array) -> Array:
+        return bits.unpack(mask, self.length).astype(int)
 
     def part(self, start: float, end: float) -> QRectF:
         """A column of the area, between two shares of its width."""
@@ -52,7 +57,7 @@ class Scene:
 
 @dataclass
 class Table:
-    """The page of a group that holds the row in focus: numbers, bits, fitness and other columns."""
+    """The page of a group that holds the row in focus: numbers, genes, fitness and more."""
 
     scene: Scene
     box: QRectF
@@ -69,14 +74,16 @@ class Table:
         first = min(self.focus, count - 1) // PAGE * PAGE
         self.rows = range(first, min(first + PAGE, count))
         # Tables side by side have rows of one height, whichever of them is the longest.
-        lines = min(PAGE, self.scene.walk.setup.size + 1) + self.footers
+        lines = min(PAGE, self.scene.walk.setup.litter + 1) + self.footers
         self.pitch = min(44, (box.height() - _TITLE - _HEADER - 4) / lines)
         self.headings = [*self.before, self.scene.measure, *self.after]
         self.size = min(20, 0.74 * self.pitch, box.width() / (13 + 4.6 * len(self.headings)) * 1.05)
         self.column = self.size * (5.4 if box.width() > 700 else 4.5)
         self._margin = self.size * (1.5 + 0.65 * len(str(count)))
         room = box.width() - self._margin - self.column * len(self.headings)
-        self._strip = min(room, self.scene.length * max(22, 0.85 * self.pitch))
+        self._strip = min(
+            room, self.scene.length * max(22, 0.85 * self.pitch, 13 * self.scene.genome.characters)
+        )
         box = self.box = box.adjusted((room - self._strip) / 2, 0, (self._strip - room) / 2, 0)
         fitness = aligned(self.group.fitness[first : self.rows.stop])
         self._fitness = dict(zip(self.rows, fitness, strict=True))
@@ -110,8 +117,8 @@ class Table:
         hues: Array | int = 0,
         roles: Sequence[str] = ("population",),
     ) -> None:
-        self.scene.sketch.bits(
-            self.strip(row), self.scene.digits(self.group.genes[row]), hues, roles
+        self.scene.sketch.genes(
+            self.strip(row), self.scene.genome, self.group.genes[row], hues, roles
         )
         self._cells(self.line(row), f"{row + 1}", [*before, self._fitness[row], *after], self.size)
 
@@ -175,7 +182,7 @@ def spliced(done: Group, waiting: Group, count: int) -> Group:
 
 def draw_close_up(scene: Scene, line: QRectF, label: str, fitness: float | None) -> QRectF:
     """The words on either side of one large strip. Returns the box for the strip."""
-    width = min(line.width() - 180, 44 * scene.length)
+    width = min(line.width() - 180, max(44, 18 * scene.genome.characters) * scene.length)
     strip = QRectF(line.center().x() - width / 2, line.top(), width, line.height())
     scene.sketch.text(QRectF(strip.left() - 92, line.top(), 84, line.height()), label, 17, RIGHT)
     if fitness is not None:

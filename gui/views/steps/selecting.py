@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QPen
 
-from engine.operators.selection import Contests, StochasticUniversal, Truncation
+from engine.operators.selection import Contests, Courtships, StochasticUniversal, Truncation
 from engine.operators.wheel import Spins
 from engine.population import fittest
 from engine.wording import number, percent
@@ -49,14 +49,22 @@ def draw_selection(scene: Scene) -> None:
     if isinstance(draw, Spins):
         _draw_wheel(scene, box, draw, winner)
     elif isinstance(draw, Contests):
-        _draw_tournament(scene, box, draw.contestants[0, index].tolist(), winner)
+        _draw_tournament(
+            scene, box, draw.contestants[index].tolist(), winner, f"Tournament {index + 1:,}"
+        )
+    elif isinstance(draw, Courtships) and index % 2:
+        duels = draw.contestants[2 * index - 1 : 2 * index + 2].tolist()
+        suitors = [max(duel, key=walk.merit.__getitem__) for duel in duels]
+        _draw_tournament(scene, box, suitors, winner, f"The suitor most like parent {index:,}")
+    elif isinstance(draw, Courtships):
+        _draw_tournament(scene, box, draw.contestants[2 * index].tolist(), winner, "A duel")
     else:
         _draw_ranks(scene, box, winner)
 
 
 def _draw_wheel(scene: Scene, box: QRectF, draw: Spins, winner: int) -> None:
     sketch, walk, index = scene.sketch, scene.walk, scene.step.at
-    painter, theme, spins = sketch.painter, sketch.theme, draw.spins[0]
+    painter, theme, spins = sketch.painter, sketch.theme, draw.spins
     radius, centre = min(box.width() / 2 - 30, box.height() / 2 - 56), box.center()
     # Stochastic universal selection turns the wheel once, and has a pointer for every parent.
     has_many = isinstance(walk.algorithm.selection, StochasticUniversal) and not walk.by_hand.draws
@@ -108,14 +116,15 @@ def _draw_wheel(scene: Scene, box: QRectF, draw: Spins, winner: int) -> None:
     sketch.text(_around(spot, 120), number(share % 1 or 1, 3), 20, bold=True)
 
 
-def _draw_tournament(scene: Scene, box: QRectF, rivals: list[int], winner: int) -> None:
+def _draw_tournament(
+    scene: Scene, box: QRectF, rivals: list[int], winner: int, heading: str
+) -> None:
     sketch, fitness = scene.sketch, scene.walk.old.fitness
     shown, more = rivals[:_CARDS], len(rivals) - _CARDS
     if winner not in shown:
         shown[-1] = winner
     pitch = min(54, (box.height() - 70) / len(shown))
     top = box.center().y() - pitch * len(shown) / 2
-    heading = f"Tournament {scene.step.at + 1:,}"
     sketch.text(QRectF(box.left(), top - 32, box.width(), 26), heading, 16, bold=True)
     for place, rival in enumerate(shown):
         card = QRectF(box.left() + 16, top + place * pitch, box.width() - 32, pitch - 8)
@@ -135,7 +144,7 @@ def _draw_tournament(scene: Scene, box: QRectF, rivals: list[int], winner: int) 
 def _draw_ranks(scene: Scene, box: QRectF, winner: int) -> None:
     """A bar for each individual, from the best down."""
     sketch, walk = scene.sketch, scene.walk
-    score, size = walk.generation.previous.score, walk.setup.size
+    score, size = walk.merit[None], walk.setup.size
     ladder = fittest(score, size)[0]
     valid = score[np.isfinite(score)] / 2
     low, high = valid.min(initial=np.inf), valid.max(initial=-np.inf)

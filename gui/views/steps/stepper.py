@@ -8,10 +8,12 @@ from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSize, QVariantAnimati
 from engine import limits
 from engine.analysis.narration import narrate
 from engine.analysis.walkthrough import Phase, Step, Walkthrough
+from engine.operators.stage import Setup
 from gui import theme as look
 from gui.frame import Frame
-from gui.theme import Theme
+from gui.theme import Mark, Theme
 from gui.views.diagram import Diagram
+from gui.views.pictures.catalogue import PICTURES
 from gui.views.sketch import LEFT, RIGHT, Sketch
 from gui.views.steps.crossing import draw_crossing
 from gui.views.steps.mutating import draw_mutation
@@ -25,11 +27,12 @@ _STAGES = {
     Phase.EVALUATE: (draw_evaluation, [look.BEST], "Page"),
     Phase.SELECT: (draw_selection, [], "Parent"),
     Phase.CROSS: (draw_crossing, [look.FIRST_PARENT, look.SECOND_PARENT, look.CUT], "Pair"),
-    Phase.MUTATE: (draw_mutation, [look.FLIP, look.BEFORE, look.AFTER], "Mutant"),
+    Phase.MUTATE: (draw_mutation, [], "Mutant"),
+    Phase.IMPROVE: (draw_mutation, [], "Child"),
     Phase.SURVIVE: (draw_survival, [look.ELITE, look.GONE], "Page"),
 }
 _CYCLE, _SENTENCE = 48, 54
-_PILL = (98, 26, 24)  # width, height, and the gap between two
+_PILLS = (586, 26, 20)  # their width in all, their height, and the gap between two
 
 
 class Stepper(Diagram):
@@ -49,6 +52,8 @@ class Stepper(Diagram):
         self._motion = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=800)
         self._motion.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._motion.valueChanged.connect(self._on_moved)
+        self._islands = self.add_choice("island", "The island that is shown", [])
+        self._walk: Walkthrough | None = None
         for text, tip, act in (
             ("Stage back", "To the end of the stage before (Shift+Left)", lambda: self.skip(-1)),
             ("← Back", "One step back (Left or Page Up)", lambda: self.move_by(-1)),
@@ -65,11 +70,13 @@ class Stepper(Diagram):
 
     @property
     def walk(self) -> Walkthrough | None:
-        return self.frame.walkthrough if self.ready else None
+        return self._walk if self.ready else None
 
     @property
     def step(self) -> Step:
         step: Step = self.choices["step"]
+        if self.walk and step.phase not in self.walk.phases:
+            step = Step(Phase.SURVIVE)
         return min(step, self.walk.last(step.phase)) if self.walk else step
 
     @property
@@ -92,8 +99,8 @@ class Stepper(Diagram):
         """To the end of this stage, or of the next if we are there; or of the one before."""
         if self.walk:
             is_at_end = self.step == self.walk.last(self.step.phase)
-            phase = self.step.phase + (int(is_at_end) if direction > 0 else -1)
-            self._go(self.walk.last(Phase(phase)) if phase in _STAGES else None, direction)
+            phase = self.walk.beside(self.step.phase, int(is_at_end) if direction > 0 else -1)
+            self._go(None if phase is None else self.walk.last(phase), direction)
 
     def _go(self, step: Step | None, direction: int = 0, animated: bool = False) -> None:
         if self._awaited:  # keys pressed meanwhile would skip a generation
@@ -110,19 +117,35 @@ class Stepper(Diagram):
             self._motion.start()
 
     def refresh(self) -> None:
-        walk = self.walk
+        walk, snapshot = self.frame.walkthrough, self.frame.snapshot
         if walk is None and self.printing:
-            snapshot = self.frame.snapshot
             walk = Walkthrough.of(snapshot, self.frame.head.after(snapshot.number))
-            self.frame = replace(self.frame, walkthrough=walk)
-        elif walk and not self.printing and walk.number != self._number:
+        self._offer_islands(snapshot.setup.islands)
+        walk = self._walk = walk and replace(walk, island=self.choices["island"])
+        if walk and not self.printing and walk.number != self._number:
             # Otherwise the place is kept, so that a change of settings shows its effect.
             is_back = self._awaited == -1
             self.choices["step"] = walk.last(Phase.SURVIVE) if is_back else Step(Phase.EVALUATE)
             self._number, self._awaited = walk.number, 0
-        self.legend.set_marks([look.ONE, look.ZERO, *_STAGES[self.step.phase][1]], self.theme)
+        self.legend.set_marks(self._key(snapshot.setup), self.theme)
         self.setAccessibleDescription(self.sentence)
         self.pad.update()
+
+    def _offer_islands(self, count: int) -> None:
+        self.choices["island"] = min(self.choices["island"], count - 1)
+        if count != self._islands.count():
+            self._islands.clear()
+            self._islands.addItems([f"Island {island + 1}" for island in range(count)])
+            self._islands.setCurrentIndex(self.choices["island"])
+            self._islands.setVisible(count > 1)
+
+    def _key(self, setup: Setup) -> list[Mark]:
+        phase, marks = self.step.phase, look.allele_marks(setup.genome.extremes)
+        if phase in (Phase.MUTATE, Phase.IMPROVE):
+            marks.append(look.change_mark(setup.genome.encoding))
+            marks += [] if setup.problem.kind in PICTURES else [look.BEFORE, look.AFTER]
+        migrates = phase == Phase.SURVIVE and setup.islands > 1
+        return marks + _STAGES[phase][1] + [look.MIGRANT.named("Gives way to a migrant")] * migrates
 
     def draw(self, sketch: Sketch, area: QRectF) -> None:
         if not (walk := self.walk):
@@ -135,11 +158,11 @@ class Stepper(Diagram):
         sketch.paragraph(strip.adjusted(14, 2, -14, -2), self.sentence, 18)
 
     def _draw_cycle(self, sketch: Sketch, box: QRectF, walk: Walkthrough) -> None:
-        (width, height, gap), step = _PILL, self.step
-        left = box.center().x() - (len(Phase) * (width + gap) - gap) / 2
-        for phase in Phase:
+        (whole, height, gap), step, self._pills = _PILLS, self.step, {}
+        left, width = box.center().x() - whole / 2, (whole + gap) / len(walk.phases) - gap
+        for index, phase in enumerate(walk.phases):
             pill = self._pills[phase] = QRectF(
-                left + phase * (width + gap), box.top(), width, height
+                left + index * (width + gap), box.top(), width, height
             )
             here = phase == step.phase
             sketch.box(pill, self.theme.color("population" if here else "ground"), radius=13)

@@ -5,7 +5,6 @@ import numpy as np
 from engine.analysis.narration import mean, total
 from engine.analysis.walkthrough import PAGE
 from engine.encodings.binary import BinaryNumbers
-from engine.operators.survivors import Best
 from engine.wording import number, percent, shorten
 from gui import theme as look
 from gui.views.columns import aligned
@@ -34,7 +33,7 @@ def draw_evaluation(scene: Scene) -> None:
     columns = [aligned(column) for column in values]
     for index, row in enumerate(table.rows):
         table.draw(row, [column[index] for column in columns], chances(walk.shares[row]))
-    best, fitness = int(walk.generation.previous.score.argmax()), walk.old.fitness
+    best, fitness = int(walk.score.argmax()), walk.old.fitness
     if best in table.rows and not np.isnan(fitness[best]):
         scene.sketch.mark(look.BEST, table.badge(best), table.size * 1.1)
     for index, (label, value, share) in enumerate(
@@ -52,20 +51,22 @@ def draw_survival(scene: Scene) -> None:
     old = Table(scene, scene.part(0, 0.29), f"Generation {walk.number:,}", walk.old, focus)
     new = Table(scene, scene.part(0.355, 0.645), f"Generation {walk.number + 1:,}", walk.new, focus)
     young = Table(scene, scene.part(0.71, 1), "Children", walk.children, focus)
-    stays = np.bincount(walk.survivors, minlength=2 * size) > 0
+    stays = np.bincount(walk.survivors, minlength=size + walk.setup.brood) > 0
     for table, offset in ((old, 0), (young, size)):
         for row in table.rows:
             with scene.sketch.faded(1 if stays[offset + row] else 1 - 0.55 * scene.time):
                 table.draw(row)
             if not stays[offset + row]:
                 scene.sketch.mark(look.GONE, table.badge(row), 0.45 * table.size)
-    elites = 0 if isinstance(walk.algorithm.survivors, Best) else walk.setup.elites
+    arrivals = walk.arrivals
     for row in new.rows:
         source = int(walk.survivors[row])
         with scene.sketch.faded(scene.time):
             new.draw(row)
-            (old if source < size else young).link(source % size, new, row)
-        if row < elites:
+            (old if source < size else young).link(source - size * (source >= size), new, row)
+        if arrivals[row] >= 0:
+            scene.sketch.mark(look.MIGRANT, new.badge(row), 0.7 * new.size)
+        elif row < walk.setup.elites:
             scene.sketch.mark(look.ELITE, new.badge(row), 0.6 * new.size)
     for table in (old, new, young):
         table.draw_total()

@@ -1,0 +1,1 @@
+"""Pictures of solutions, for problems that have no landscape to draw."""
