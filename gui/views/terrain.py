@@ -192,7 +192,7 @@ def _shade(score: Array, levels: Array, theme: Theme, contours: bool) -> Array:
 
 def _fill(canvas: Canvas, upper: Array, lower: Array) -> None:
     outline = np.nan_to_num(np.vstack((upper, lower)), nan=canvas.height)
-    canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, canvas.exact)
+    canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # a line covers the edge
     canvas.painter.fillPath(pg.arrayToQPath(*outline.T), canvas.theme.color("ground"))
 
 
