@@ -27,7 +27,7 @@ class Reals(Genome):
 
     def confine(self, genes: Array) -> Array:
         """Move any that have left their ranges back to the edge, in place."""
-        return np.minimum(np.maximum(genes, self._low, out=genes), self._high, out=genes)
+        return genes.clip(self._low, self._high, out=genes)
 
     def from_shares(self, shares: Array) -> Array:
         return self.confine(self.low + shares * (self.high - self.low))

@@ -103,6 +103,9 @@ class Ring(Islands):
             np.put_along_axis(homes, ladder[:, size - arrivals.shape[1] :], arrivals, axis=1)
         return homes.reshape(runs, -1)
 
+    def implied(self, setup: Setup) -> dict[str, int]:
+        return {"count": setup.islands}
+
     def note(self, setup: Setup) -> str:
         return f"{setup.islands:,} of {setup.island.size:,} individuals each"
 

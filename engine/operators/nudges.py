@@ -48,7 +48,8 @@ class Nudge(Mutation):
         genome, genes = setup.genome, generation.children.genes.copy()
         real = draw.places < genes[0].size
         places = (draw.places + genes[0].size * np.arange(len(genes))[:, None])[real]
-        low, high = (bound.take(places % genome.length) for bound in (genome.low, genome.high))
+        loci = places - places // genome.length * genome.length  # quicker than %
+        low, high = genome.low.take(loci), genome.high.take(loci)
         new = self.moved(genes.take(places), draw.luck[real], low, high, generation.progress)
         genes.put(places, np.minimum(np.maximum(new, low), high))
         return genes

@@ -18,6 +18,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from engine.files.output import replacing
 from engine.settings import Settings
+from engine.settings.methods import METHODS
 from engine.timeline import Timeline
 from gui.application import application
 from gui.frame import Frame
@@ -102,6 +103,8 @@ class Page:
             f"{snapshot.setup.problem.direction.capitalize()}; population {snapshot.setup.size:,}; "
             f"seed {snapshot.settings.seed}; generation {snapshot.number:,}"
         )
+        if (method := snapshot.settings.algorithm_after(snapshot.number).method) != "ga":
+            caption += f"; {METHODS[method].label}"
         if len(self._frame.timeline.branches) > 1:
             caption += f"; {self._frame.timeline.current.title}"
         if snapshot.approximate:

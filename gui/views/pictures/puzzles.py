@@ -31,11 +31,12 @@ def draw_board(sketch: Sketch, box: QRectF, problem: Queens, rows: Array, crowd:
     def middle(column: int, row: int) -> QPointF:
         return board.topLeft() + QPointF(column + 0.5, row + 0.5) * cell
 
+    shares = (crowd[:, :_SQUARES, None] == np.arange(_SQUARES)).sum(axis=0) / max(1, len(crowd))
     for column, row in np.ndindex(size, size) if size <= _SQUARES else ():
         square = QRectF(board.left() + column * cell, board.top() + row * cell, cell, cell)
         if (row + column) % 2:
             sketch.painter.fillRect(square, theme.color("grid"))
-        if share := (crowd[:, column] == row).sum() / max(1, len(crowd)):
+        if share := shares[column, row]:
             inset = cell * (1 - share**0.5) / 2
             sketch.painter.fillRect(
                 square.adjusted(inset, inset, -inset, -inset), theme.color("one")
@@ -47,7 +48,12 @@ def draw_board(sketch: Sketch, box: QRectF, problem: Queens, rows: Array, crowd:
             if diagonal[one] == diagonal[other]:
                 sketch.line(queens[one], queens[other], "flip", min(2.5, max(0.5, cell / 6)))
     for queen in queens:
-        sketch.polygon([queen + QPointF(x, y) * max(4, cell) / 10 for x, y in _CROWN], "ink")
+        if cell < 6:
+            sketch.painter.fillRect(
+                QRectF(queen.x() - 1.5, queen.y() - 1.5, 3, 3), theme.color("ink")
+            )
+        else:
+            sketch.polygon([queen + QPointF(x, y) * cell / 10 for x, y in _CROWN], "ink")
 
 
 def draw_phrase(sketch: Sketch, box: QRectF, problem: Phrase, letters: Array, crowd: Array) -> None:

@@ -16,6 +16,7 @@ _CITY = Mark("City", "ink", "circle", 9)
 KEY = [_ROUTE, Mark("Others' edges, darker if common", "population", "line", 1.5), _CITY]
 
 _EDGES = 600  # the commonest; more would only be a haze
+_INK = 15_000  # pixels of line
 _LABELLED = 60
 _REACH = 10  # pixels, within which a click is on a city
 
@@ -83,4 +84,9 @@ def _draw_edges(sketch: Sketch, pixels: Array, crowd: Array) -> None:
 
 
 def _draw_lines(painter: QPainter, ends: Array) -> None:
+    painter.save()
+    if np.abs(np.diff(ends, axis=1)).sum() > _INK:  # a tangle: smooth lines would take too long
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(painter.pen().color(), 1))
     painter.drawLines(*primitives(QLineF, ends.reshape(-1, 4)))
+    painter.restore()
