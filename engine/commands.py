@@ -17,8 +17,8 @@ from engine.files.logs import write_individuals, write_log
 from engine.files.saved_run import open_run, save_run
 from engine.files.settings_file import parse_assignment, write_settings
 from engine.files.sources import open_source
-from engine.problems.child import StoppedError, stop_children
-from engine.progress import Progress
+from engine.problems.child import stop_children
+from engine.progress import Progress, StoppedError, minding
 from engine.run import Run
 from engine.settings import Algorithm, Settings
 from engine.settings.methods import METHODS
@@ -57,6 +57,9 @@ def run(
     """Evolve, write the outputs and print the result. Returns the exit status."""
     _prepare(list(outputs), force)
     if isinstance(start, Settings):
+        for key in start.algorithm.ignored():
+            why = "this survivor rule has none" if key == "elites" else "the rates adapt"
+            print(f"evolectern: algorithm.{key} has no effect, as {why}.", file=sys.stderr)
         timeline = Timeline.of(_evolve(Run(start)))
     else:
         if start.head.stop_reason:
@@ -151,7 +154,7 @@ def _evolve(current: Run) -> Snapshot:
         mininterval=0.5,
         leave=False,
     )
-    with bar, _interruptions() as interruptions:
+    with bar, _interruptions() as interruptions, minding(lambda: bool(interruptions)):
         while not current.finished and not interruptions:
             with suppress(StoppedError):
                 current.advance()

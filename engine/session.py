@@ -77,6 +77,9 @@ class Session:
     def edit(self, edits: Mapping[str, Any]) -> None:
         """Go on with new values at some dotted keys: in this run, a branch of it, or a new one."""
         old = self._run.settings.in_force(self.number)
+        follows = old.algorithm.horizon and old.algorithm.horizon == old.stop.generations
+        if follows and "stop.generations" in edits and not self._run.number:
+            edits = {"algorithm.horizon": None, **edits}  # the run has not yet fixed it
         new = edited(old, edits)
         if "by_hand" in edits or not new.starts_like(old):
             old = old.model_copy(update={"stop": self._plan.stop})  # not those of an extension

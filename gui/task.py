@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from engine.errors import InputError
 from engine.problems.child import stop_children
-from engine.progress import CancelledError, Progress
+from engine.progress import CancelledError, Progress, StoppedError, minding
 from engine.trust import UntrustedError
 
 STEPS = 1000
@@ -39,8 +39,9 @@ class Task(QThread):
 
     def run(self) -> None:
         try:
-            result = self._work(self._report)
-        except CancelledError:
+            with minding(self.isInterruptionRequested):
+                result = self._work(self._report)
+        except (CancelledError, StoppedError):
             self.was_cancelled = True
         except UntrustedError as error:
             self.distrusted.emit(error.name, error.code)

@@ -13,8 +13,8 @@ from engine import limits
 from engine.analysis.walkthrough import Walkthrough
 from engine.errors import InputError, SettingError
 from engine.files.sources import read_source
-from engine.problems.child import StoppedError, busy_seconds, stop_children
-from engine.progress import CancelledError
+from engine.problems.child import busy_seconds, stop_children
+from engine.progress import CancelledError, StoppedError, minding
 from engine.session import Session
 from engine.settings import Settings, resolve
 from engine.timeline import Timeline
@@ -31,9 +31,9 @@ class Worker(QObject):
     delayed = Signal(float)  # the share of a long replay that is done
     refused = Signal(str)
 
-    def __init__(self, sent: Callable[[], int]) -> None:
+    def __init__(self, sent: Callable[[], int], interrupted_at: Callable[[], float]) -> None:
         super().__init__()
-        self._sent = sent
+        self._sent, self._interrupted_at = sent, interrupted_at
         self._session: Session
         self._previews = False
         self._playing = False
@@ -97,8 +97,13 @@ class Worker(QObject):
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
+        began = perf_counter()
+
+        def should_stop() -> bool:
+            return began < self._interrupted_at() and began < perf_counter() - _PATIENCE
+
         try:
-            with suppress(StoppedError):  # the user asked for that
+            with minding(should_stop), suppress(StoppedError):
                 yield
         except InputError as error:
             self.refused.emit(str(error))
@@ -185,8 +190,9 @@ class Engine(QObject):
     def __init__(self, parent: QObject, start: Settings | Timeline) -> None:
         super().__init__(parent)
         self.commands = 0  # sent so far; a frame that has seen fewer is out of date
+        self._interrupted_at = 0.0
         self._thread = QThread(self)
-        self._worker = Worker(lambda: self.commands)
+        self._worker = Worker(lambda: self.commands, lambda: self._interrupted_at)
         self._worker.moveToThread(self._thread)
         self._commanded.connect(self._worker.carry_out)
         self._painted.connect(self._worker.painted)
@@ -197,7 +203,6 @@ class Engine(QObject):
         # A timer of no length fires once the paint events before it have been dealt with.
         self._after_paint = QTimer(self, singleShot=True, interval=0)
         self._after_paint.timeout.connect(self._painted)
-        self._interrupted_at = 0.0
         self._watch = QTimer(self, interval=100)
         self._watch.timeout.connect(self._mind_children)
         self._watch.start()
@@ -214,7 +219,7 @@ class Engine(QObject):
         self.send(partial(Worker.act, action=action, pausing=pausing))
 
     def interrupt(self) -> None:
-        """End the user's own code, if it is running now and does not soon return by itself."""
+        """Give up a generation or the user's own code, unless it soon ends by itself."""
         self._interrupted_at = perf_counter()
 
     def _mind_children(self) -> None:
@@ -228,6 +233,7 @@ class Engine(QObject):
         self._after_paint.stop()
         self._thread.requestInterruption()
         self._watch.stop()
+        self._interrupted_at = inf
         self._thread.quit()
         while not self._thread.wait(100):
             stop_children()

@@ -55,11 +55,10 @@ class _Case:
         self.optimum = self.problem.optimum()
         self.found_in = snapshot.number - int(self.last["stall"])
         self.best = float(peaks.true_score(snapshot.champion[None], self.setup)[0])
-        self.flip_chance = self.algorithm.mutation.changes_per_child(self.genome.length)
-        self.flip_chance /= self.genome.length
-        self.flips_bits = (
-            isinstance(self.algorithm.mutation, Flipping) and not self.algorithm.adapts
-        )
+        mutation = self.algorithm.mutation
+        self.flips_bits = isinstance(mutation, Flipping) and not self.algorithm.adapts
+        length = self.genome.length
+        self.flip_chance = mutation.share_flipped(length) if isinstance(mutation, Flipping) else 0
 
     @cached_property
     def ideal(self) -> float:

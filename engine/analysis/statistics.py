@@ -78,7 +78,10 @@ def summarize(
     )
     rows["std"] = deviation
     rows["diversity"] = setup.genome.diversity(stacked["genes"])
-    rows["invalid"] = before["invalid"] + _count(born == -np.inf).cumsum(axis=0)
+    invalid = born == -np.inf
+    if setup.kept:
+        invalid &= ~np.array([generation.spared for generation in generations])
+    rows["invalid"] = before["invalid"] + _count(invalid).cumsum(axis=0)
     moves = np.array([generation.moves for generation in generations]).reshape(len(rows), -1)
     rows["moves"] = before["moves"] + moves.cumsum(axis=0)
     rows["stall"] = numbers - np.maximum.accumulate(improved_at)

@@ -14,6 +14,7 @@ from engine.operators.stage import Generation, NoDraw, Setup
 from engine.operators.survivors import KeepHalf
 from engine.population import Array
 from engine.problems.base import NumericProblem
+from engine.problems.python import PythonFunction
 from engine.progress import Progress, part, silently
 from engine.replay import Stretch
 from engine.snapshot import Snapshot
@@ -75,6 +76,11 @@ class _Audit:
 
     def findings(self, progress: Progress) -> Iterator[Finding]:
         snapshot = self._snapshot
+        if isinstance(snapshot.setup.problem, PythonFunction):
+            once, again = (measure(snapshot.genes, NoDraw(), snapshot.setup) for _ in range(2))
+            if not np.array_equal(once, again):
+                yield Finding(Verdict.CANNOT_CHECK, "its Python code gives another value each time")
+                return
         for stretch in snapshot.replay().stretches(0, snapshot.number, progress):
             yield from self._check_descent(stretch)
             yield from self._check_fitness(stretch)
@@ -154,7 +160,7 @@ class _Audit:
     def _agree(self, genes: Array, score: Array, noise: Any, setup: Setup) -> bool:
         """Whether some computer could have given these chromosomes these scores."""
         ours = measure(genes, noise, setup)
-        far = ~np.isclose(score, ours, _TOLERANCE, 0)
+        far = ~np.isclose(score, ours, _TOLERANCE, 1e-300)
         if not far.any():
             return True
         slack = setup.problem.rounding(setup.genome.decode(genes[far])) + _drift(genes[far], setup)
@@ -188,8 +194,16 @@ def _measurements(stretch: Stretch, generation: Generation) -> Iterator[tuple[Ar
     """The genes that were evaluated, the scores recorded for them, and the noise on those."""
     for stage, draw in zip(stretch.era.stages, generation.draws, strict=True):
         if isinstance(stage, Evaluate):
-            yield generation.children.genes, draw.score, draw.noise
+            genes, who = (
+                generation.children.genes,
+                ~np.broadcast_to(generation.spared, draw.score.shape),
+            )
         elif isinstance(draw, Recorded):
-            old = generation.survivors < generation.previous.size
-            noise = type(draw.noise)(*(errors.reshape(old.shape)[old] for errors in draw.noise))
-            yield generation.population.genes[old], draw.score[old], noise
+            genes, who = (
+                generation.population.genes,
+                generation.survivors < generation.previous.size,
+            )
+        else:
+            continue
+        noise = type(draw.noise)(*(errors.reshape(who.shape)[who] for errors in draw.noise))
+        yield genes[who], draw.score[who], noise

@@ -53,10 +53,12 @@ def tails(cuts: Array, length: int) -> Array:
     return np.right_shift(_FULL, shifts, out=shifts)
 
 
-def marks(shape: tuple[int, ...], length: int, strings: Array, loci: Array) -> Array:
+def marks(
+    shape: tuple[int, ...], length: int, strings: Array, loci: Array, combine: np.ufunc = np.add
+) -> Array:
     """Masks (*shape, width) with a one at each (string, locus). Strings are numbered flatly."""
     words = np.zeros(prod(shape) * width(length), np.uint64)
-    np.add.at(words, strings * width(length) + (loci >> 6), _FIRST >> (loci & 63).view(np.uint64))
+    combine.at(words, strings * width(length) + (loci >> 6), _FIRST >> (loci & 63).view(np.uint64))
     return words.reshape(*shape, width(length))
 
 

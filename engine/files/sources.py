@@ -50,9 +50,9 @@ def _changed(timeline: Timeline, values: Mapping[str, Any]) -> Timeline:
         if key.split(".")[0] not in ("algorithm", "stop") and (key, value) != ("seed", old.seed):
             raise SettingError(key, _FIXED)
     data: dict[str, Any] = old.spelled_out() | {"by_hand": {}}
-    if "algorithm.method" in values:  # it fills the slots anew
-        data["algorithm"] = {"population": old.algorithm.population}
-    new = resolve(override(data, values))
+    new = resolve(override(data, {"algorithm.start": old.algorithm.start, **values}))
+    if new.encoding != old.encoding:
+        raise SettingError("algorithm.method", f"needs another encoding, which {_FIXED}")
     if new.algorithm.population != old.algorithm.population:
         raise SettingError("algorithm.population", _FIXED)
     old.check_change(new.algorithm)

@@ -12,7 +12,8 @@ CROSSOVERS = by_kind(
 MUTATIONS = by_kind(
     *(mutation.BitFlip, mutation.KBits, mutation.CountedFlips),
     *(nudges.Redraw, nudges.Gaussian, nudges.Shrinking, nudges.Multiscale, nudges.Polynomial),
-    *(nudges.SelfAdaptive, nudges.OneGene, nudges.Reset, nudges.Creep),
+    *(nudges.SelfAdaptive, nudges.OneGene, nudges.OneStep),
+    *(nudges.Reset, nudges.Creep, nudges.OneReset),
     *(shuffles.Swap, shuffles.Insert, shuffles.Inversion, shuffles.Scramble),
     *(renewal.Renew, renewal.ReplaceWorst, renewal.TowardGoal),
 )

@@ -57,7 +57,7 @@ class Repair(Improvement):
     def improve(self, rows: Array, setup: Setup) -> tuple[Array, Array]:
         assert isinstance(setup.problem, Knapsack)
         items, packed = setup.problem.items, setup.genome.alleles(rows)
-        mended = repair(packed, items.values, items.weights, items.capacity)
+        mended = repair(packed, items.values, items.weights, items.limit)
         return bits.pack(mended), (mended != packed).sum(axis=1)
 
 

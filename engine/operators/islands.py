@@ -144,6 +144,7 @@ class _Gather(Stage):
         survivors = (local + np.where(local < setup.size, old, young)).reshape(runs, -1)
         homes = self.islands.homes(within.population.score, self.count, generation.number)
         generation.homes, generation.survivors = homes, pick(survivors, homes)
+        generation.spared = np.reshape(within.spared, (runs, -1)) if setup.kept else False
         generation.previous = within.previous.regroup(runs)
         generation.children = within.children.regroup(runs)
         generation.population = within.population.regroup(runs).take(homes)

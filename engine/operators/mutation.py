@@ -1,7 +1,7 @@
 """Mutating children: small random changes, which bring back what selection has lost."""
 
 from dataclasses import replace
-from math import ceil
+from math import ceil, expm1
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -83,6 +83,9 @@ class PerChild(Mutation):
 class Flipping(Mutation):
     encodings = ("binary",)
     outcome = "flip"
+
+    def share_flipped(self, length: int) -> float:
+        return self.changes_per_child(length) / length
 
     def mutate(self, generation: Generation, draw: Flips, setup: Setup) -> Array:
         return generation.children.genes ^ draw.masks
@@ -170,20 +173,19 @@ class CountedFlips(Flipping):
     def changes_per_child(self, length: int) -> float:
         return self.rate * length
 
+    def share_flipped(self, length: int) -> float:
+        return -expm1(-2 * self.rate) / 2  # the chance of an odd number of hits
+
     def count(self, setup: Setup) -> int:
         return ceil(setup.brood * setup.genome.length * self.rate - 1e-9)
 
     def draw(self, dice: Dice, setup: Setup) -> Flips:
-        trials = setup.brood * setup.genome.length
-        hits = dice.integers(trials, self.count(setup))
-        generations, runs, _ = hits.shape
-        rows = hits.reshape(generations * runs, self.count(setup))
-        times = np.bincount(
-            (rows + starts(len(rows), trials)).ravel(), minlength=len(rows) * trials
-        )
-        return Flips(
-            bits.pack(times.reshape(generations, runs, setup.brood, setup.genome.length) & 1)
-        )
+        length = setup.genome.length
+        children, loci = np.divmod(dice.integers(setup.brood * length, self.count(setup)), length)
+        generations, runs, _ = children.shape
+        children += starts(generations * runs, setup.brood).reshape(generations, runs, 1)
+        shape = generations, runs, setup.brood
+        return Flips(bits.marks(shape, length, children, loci, np.bitwise_xor))
 
     def note(self, setup: Setup) -> str:
         return f"{self.count(setup.island):,} flips in each generation"

@@ -68,12 +68,7 @@ class Redraw(EachGene):
     label = "Uniform"
 
 
-class Gaussian(EachGene):
-    """A gene that mutates takes a step from a normal distribution."""
-
-    kind = "gaussian"
-    label = "Gaussian"
-
+class Stepping(Nudge):
     step: Annotated[float, _SIZE] = 0.1
 
     def luck(self, dice: Dice, count: int) -> Array:
@@ -81,6 +76,13 @@ class Gaussian(EachGene):
 
     def moved(self, old: Array, luck: Array, low: Array, high: Array, progress: float) -> Array:
         return old + luck * (self.step * (high - low))
+
+
+class Gaussian(Stepping, EachGene):
+    """A gene that mutates takes a step from a normal distribution."""
+
+    kind = "gaussian"
+    label = "Gaussian"
 
 
 class Shrinking(Gaussian):
@@ -126,15 +128,18 @@ class Polynomial(EachGene):
         return old + luck * (high - low)
 
 
-class Reset(EachGene):
-    """A gene that mutates is drawn afresh, from all the values that it can have."""
-
-    kind = "reset"
-    label = "Reset"
+class Resetting(Nudge):
     encodings = ("integer",)
 
     def moved(self, old: Array, luck: Array, low: Array, high: Array, progress: float) -> Array:
         return low + np.floor(luck * (high - low + 1))
+
+
+class Reset(Resetting, EachGene):
+    """A gene that mutates is drawn afresh, from all the values that it can have."""
+
+    kind = "reset"
+    label = "Reset"
 
 
 class Creep(EachGene):
@@ -164,6 +169,20 @@ class OneGene(Nudge, PerChild):
         length, mutates = setup.genome.length, dice.uniform(setup.brood) < self.probability
         places = length * np.arange(setup.brood) + dice.integers(length, setup.brood)
         return np.where(mutates, places, setup.brood * length)
+
+
+class OneStep(Stepping, OneGene):
+    """Some children are picked to mutate, and one gene of each takes a Gaussian step."""
+
+    kind = "one-step"
+    label = "One Gaussian step"
+
+
+class OneReset(Resetting, OneGene):
+    """Some children are picked to mutate, and one gene of each is reset."""
+
+    kind = "one-reset"
+    label = "One reset"
 
 
 class Strides(NamedTuple):

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from engine.population import Array, pick
+from engine.progress import stop_if_asked
 
 
 def order_crossover(own: Array, mate: Array, start: Array, stop: Array) -> Array:
@@ -77,6 +78,7 @@ def edge_crossover(own: Array, mate: Array, luck: Array) -> Array:
 
     child, every = _flat(own), np.arange(rows)
     for locus in range(1, length):
+        stop_if_asked()
         city = child[:, locus - 1]
         visited[city] = True
         options = lists[city]

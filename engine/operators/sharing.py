@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.operators.stage import Generation, Setup, Stage
+from engine.progress import stop_if_asked
 
 _GENES_AT_ONCE = 2**20
 
@@ -20,6 +21,7 @@ class Share(Stage):
         genes, score = generation.previous.genes, generation.previous.score
         crowds, step = [], max(1, _GENES_AT_ONCE // (score.size * setup.genome.length))
         for start in range(0, setup.size, step):
+            stop_if_asked()
             distances = setup.genome.distance(genes[:, start : start + step, None], genes[:, None])
             crowds.append((1 - distances / self.radius).clip(0).sum(axis=-1))
         # Only what is positive can be shared out, so costs count from the worst.

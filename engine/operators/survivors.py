@@ -12,7 +12,7 @@ from engine.errors import SettingError
 from engine.operators.stage import Generation, Operator, Setup, Stage
 from engine.operators.wheel import Spins, Wheel, spin, winners
 from engine.parameters import Parameter, by_kind
-from engine.population import Array, fittest, pick
+from engine.population import Array, Population, fittest, pick
 
 _CHILDREN = Parameter(
     "Children",
@@ -91,8 +91,12 @@ class KeepHalf(Generational):
     def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
         super().apply(generation, draw, setup)
         if setup.kept:  # those that nothing has changed are still themselves, and cost nothing
-            before = generation.previous.take(generation.copied).genes
-            same = (generation.children.genes[:, setup.bred :] == before).all(axis=-1)
+            before, children = generation.previous.take(generation.copied), generation.children
+            same = (children.genes[:, setup.bred :] == before.genes).all(axis=-1)
+            generation.spared = np.pad(same, ((0, 0), (setup.bred, 0)))
+            score = children.score.copy()
+            score[generation.spared] = before.score[same]
+            generation.children = Population(children, score=score)
             np.copyto(generation.survivors[:, -setup.kept :], generation.copied, where=same)
             everyone = generation.previous.join(generation.children)
             generation.population = everyone.take(generation.survivors)
@@ -151,6 +155,7 @@ class Distinct(Best):
         # The same tour from another start adds up with other rounding.
         repeats = np.isclose(ranked, np.roll(ranked, 1, axis=1), rtol=1e-13, atol=0)
         repeats[:, 0] = False
+        repeats |= ranked == -np.inf
         return pick(ladder, repeats.argsort(axis=1, kind="stable")[:, : setup.size])
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.population import Array
+from engine.progress import stop_if_asked
 
 _AT_ONCE = 4096  # how many cities a survey looks at together, to keep its arrays small
 
@@ -19,6 +20,7 @@ def nearest(distances: Array, count: int) -> Array:
     length = len(distances)
     neighbours = np.empty((length, min(count, length - 1)), np.intp)
     for city, row in enumerate(distances):  # one at a time: sorting them all needs n x n memory
+        stop_if_asked()
         ranked = row.argsort(kind="stable")
         neighbours[city] = ranked[ranked != city][:count]  # a duplicate may rank before the city
     return neighbours
@@ -65,6 +67,7 @@ class _Search:
         """Looks at every city of these rows, and returns the rows that can be improved."""
         cities = (rows[:, None] * self.length + np.arange(self.length)).ravel()
         for start in range(0, len(cities), _AT_ONCE):
+            stop_if_asked()
             self.look(cities[start : start + _AT_ONCE])
         return rows[self.promise.max(axis=1)[rows] > 0]
 
@@ -76,6 +79,7 @@ class _Search:
         firsts = np.arange(0, self.tours.size, self.length)
         changed = firsts[:0]
         while True:
+            stop_if_asked()
             hopes = firsts + self.promise.argmax(axis=1)
             cities = np.concatenate((hopes[self.promise.take(hopes) > 0], changed))
             if not len(cities):

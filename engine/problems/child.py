@@ -24,6 +24,7 @@ from engine.errors import InputError
 from engine.population import Array
 from engine.problems import child_main
 from engine.problems.child_main import GREETING, Message, receive, send
+from engine.progress import StoppedError
 from engine.trust import require_trust
 
 MOST_CHILDREN = 4
@@ -32,10 +33,6 @@ _GLANCE = 0.05  # seconds; Windows attends to Ctrl+C only between waits
 # A child that is stuck inside C cannot notice that we have died. So a second, idle process waits
 # for its pipe from us to close, as the system sees to however we end, and then kills the child.
 _GUARD = "import contextlib, os\nos.read(0, 1)\nwith contextlib.suppress(OSError): os.kill({}, 9)"
-
-
-class StoppedError(InputError):
-    """The user's code was ended before it had answered."""
 
 
 @dataclass(frozen=True)

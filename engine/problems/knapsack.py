@@ -28,6 +28,11 @@ class Items:
     weights: Array
     capacity: float
 
+    @property
+    def limit(self) -> float:
+        """The capacity, allowing for rounding: 0.1 and 0.2 must fit in 0.3."""
+        return self.capacity * (1 + 1e-13)
+
     @cached_property
     def optimum(self) -> Optimum | None:
         """By dynamic programming, if the weights are whole numbers and the table is small."""
@@ -110,7 +115,7 @@ class Knapsack(BitProblem):
 
     def evaluate(self, solutions: Array) -> Array:
         value, weight = self.totals(solutions)
-        return np.where(weight <= self.items.capacity, value, self.items.capacity - weight)
+        return np.where(weight <= self.items.limit, value, self.items.capacity - weight)
 
     def metrics(self, solution: Array) -> dict[str, float]:
         return {"weight": float(self.totals(solution)[1]), "capacity": float(self.items.capacity)}

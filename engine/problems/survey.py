@@ -12,7 +12,8 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.population import Array
-from engine.problems.child import Function, StoppedError
+from engine.problems.child import Function
+from engine.progress import StoppedError
 
 _SURVEY_SECONDS = 0.5
 _SURVEY_STEPS = {1: 4097, 2: 257}  # along each axis at the most, by the number of variables

@@ -11,7 +11,7 @@ from engine.operators.evaluation import Evaluate, Reevaluate
 from engine.operators.founding import Found, FoundEvenly, GiveSteps, Settle
 from engine.operators.improvement import IMPROVEMENTS, Improvement
 from engine.operators.islands import ISLANDS, Islands
-from engine.operators.mutation import BitFlip, Mutation
+from engine.operators.mutation import BitFlip, Mutation, PerChild
 from engine.operators.rates import RATE_CONTROLS, RateControl
 from engine.operators.selection import SELECTIONS, Selection, Tournament
 from engine.operators.sharing import Share
@@ -188,6 +188,18 @@ class Algorithm(Table):
             )
         elites = self.elites if rule.has_elites else 0
         return Setup(problem, genome, count * size, brood, elites, kept, count, self.horizon or 1)
+
+    def ignored(self) -> list[str]:
+        """The keys that seem to have been set on purpose, but have no effect."""
+        crossing, mutating = (
+            getattr(each, "probability", 1) for each in (self.crossover, self.mutation)
+        )
+        are_ignored = {
+            "elites": self.elites > 1 and not self.survivors.has_elites,
+            "crossover.probability": self.adapts and crossing not in (1, OnePoint().probability),
+            "mutation.probability": self.adapts and mutating not in (1, PerChild().probability),
+        }
+        return [key for key, is_ignored in are_ignored.items() if is_ignored]
 
     def idle(self, setup: Setup) -> set[str]:
         can_improve = sum(not kind.lacks(setup) for kind in IMPROVEMENTS.values()) > 1

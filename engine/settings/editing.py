@@ -57,11 +57,13 @@ def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any
         problem = {"kind": kind.kind, "file": edits["problem.file"]}
     suited = resolve({"problem": problem}, preferred=old.encoding.kind)
     data |= {"problem": suited.problem, "encoding": suited.encoding.as_dict(), "stop": suited.stop}
+    if (own := METHODS[old.algorithm.method].generations) != METHODS["ga"].generations:
+        data["stop"] = suited.stop.model_copy(update={"generations": own})
     is_new_kind = kind is not type(old.problem)
     setup = suited.setup(suited.algorithm)
     is_lacking = any(operator.lacks(setup) for operator in old.algorithm.operators.values())
     if is_new_kind and (is_lacking or suited.algorithm.improves):
-        data["algorithm"] = suited.algorithm.as_dict()
+        data |= {"algorithm": suited.algorithm.as_dict(), "stop": suited.stop}
 
 
 def _follow_method(data: dict[str, Any], old: Settings) -> None:
@@ -83,7 +85,10 @@ def _follow_encoding(data: dict[str, Any]) -> None:
     """Operators that do not work on the new encoding give way to the method's own for it."""
     algorithm, encoding = data["algorithm"], data["encoding"]["kind"]
     if encoding not in METHODS[algorithm["method"]].encodings:
-        algorithm["method"] = "ga"
+        data["algorithm"] = METHODS["ga"].algorithm(encoding) | {
+            "population": max(2, algorithm["population"])
+        }
+        return
     preset = METHODS[algorithm["method"]].algorithm(encoding)
     for name, slot in Algorithm.parameters().items():
         if slot.kinds and misfits({name: algorithm[name]}, encoding):

@@ -16,6 +16,7 @@ _USUAL = {
 _ONE_CHANGE = {
     "binary": {"mutation": {"kind": "k-bits", "probability": 1}},
     "real": {"mutation": {"kind": "one-gene", "probability": 1}},
+    "integer": {"mutation": {"kind": "one-reset", "probability": 1}},
     "permutation": {"mutation": {"kind": "inversion", "probability": 1}},
 }
 _TDR = {
@@ -149,7 +150,8 @@ METHODS = {
         "A baseline: make one small change, and keep it unless it is worse. Each individual "
         "climbs alone.",
         {"population": 1, "selection": "everyone", "crossover": "none", "survivors": "duel"},
-        by_encoding=_ONE_CHANGE | {"real": {"mutation": {"kind": "gaussian", "step": 0.02}}},
+        by_encoding=_ONE_CHANGE
+        | {"real": {"mutation": {"kind": "one-step", "step": 0.02, "probability": 1}}},
         generations=10_000,
     ),
     "random-search": Method(

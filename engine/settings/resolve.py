@@ -31,9 +31,14 @@ def resolve(given: Mapping[str, Any], preferred: str = "") -> Settings:
 
 
 def override(given: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
-    """Plain data with values set at dotted keys. Setting a slot's kind resets the slot."""
+    """Plain data with values set at dotted keys. A slot's kind resets the slot, and a method all.
+
+    Wholes are set before their parts, whatever the order in which they are given.
+    """
     data = deepcopy(dict(given))
-    for key in sorted(values, key=lambda key: not key.endswith(".kind")):
+    if "algorithm.method" in values:
+        _clear_slots(data, _method({"method": values["algorithm.method"]}) or "ga")
+    for key in sorted(values, key=lambda key: key.removesuffix(".kind").count(".")):
         *path, name = key.split(".")
         table = data
         for step in path:
@@ -45,6 +50,18 @@ def override(given: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, A
             table.clear()
         table[name] = values[key]
     return data
+
+
+def _clear_slots(data: dict[str, Any], method: str) -> None:
+    """The population stays, and so does an encoding that the method can use."""
+    if isinstance(algorithm := data.get("algorithm"), dict):
+        data["algorithm"] = {key: algorithm[key] for key in algorithm.keys() & {"population"}}
+    encoding = _as_table(data.get("encoding"))
+    if (
+        isinstance(encoding, dict)
+        and str(encoding.get("kind", "binary")).lower() not in METHODS[method].encodings
+    ):
+        del data["encoding"]
 
 
 def _problem(given: Any) -> Problem:
@@ -155,8 +172,10 @@ def _accumulate(algorithm: Any, changes: list[Any], encoding: str) -> list[Any]:
     for change in changes:
         if isinstance(change, dict):
             if (method := _method(change.get("algorithm"))) and isinstance(algorithm, dict):
-                size = {"population": algorithm.get("population", Algorithm().population)}
-                algorithm = METHODS[method].algorithm(encoding) | size
+                fixed = {
+                    k: algorithm.get(k, getattr(Algorithm(), k)) for k in ("population", "start")
+                }
+                algorithm = METHODS[method].algorithm(encoding) | fixed
             algorithm = _overlay(algorithm, change.get("algorithm", {}))
             change = change | {"algorithm": algorithm}
         whole.append(change)

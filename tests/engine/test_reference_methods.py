@@ -197,3 +197,28 @@ def test_rastrigin_by_default(shift):
     problem = {"expression": expression, "variables": variables, "goal": "minimize"}
     batch = finished(resolve({"problem": problem, "stop": {"evaluations": 50_000}}), range(11))
     assert np.median(bests(batch)) <= 1e-4
+
+
+def test_haupt_reads_nothing_that_it_does_not_count():
+    mutation = {"kind": "counted", "rate": 0.005}
+    last = run({"expression": "sqrt(-1-x^2)"}, "haupt", mutation=mutation).log()[-1]
+    assert last["invalid"] == last["evaluations"]
+    head = run({"kind": "quartic", "dimensions": 2}, "haupt", [0], mutation=mutation).snapshot()
+    assert head.log["best_so_far"][-1] == head.log["best"].min()
+
+
+@pytest.mark.parametrize("encoding", ["binary", "real", "integer"])
+def test_a_climber_changes_one_gene_at_a_time(encoding):
+    head = run("tdr", "hill-climbing", encoding={"kind": encoding}, stop={"generations": 99})
+    head = head.snapshot()
+    masks = [
+        head.setup.genome.differences(g.crossed.genes, g.children.genes)
+        for g in head.generations(1)
+    ]
+    assert {int(np.bitwise_count(mask).sum()) for mask in masks} - {0} == {1}
+
+
+@pytest.mark.parametrize("method", ["random-search", "es"])
+def test_setting_the_method_drops_the_sources_own_slots(method):
+    given = {"problem": make().problem, "algorithm": {"method": method, "population": 100}}
+    assert make(algorithm__method=method).algorithm == resolve(given).algorithm

@@ -166,3 +166,11 @@ def test_too_many_branches_are_refused_and_nothing_is_lost(session):
     with pytest.raises(InputError, match="only 26 branches"):
         session.edit({RATE: 0.3})
     assert (session.timeline().head.number, session.snapshot().settings.changes) == (30, ())
+
+
+def test_a_horizon_follows_the_planned_end_only_until_the_run_begins():
+    session = Session(make(algorithm__method="scaga"))
+    session.edit({"stop.generations": 500})
+    session.advance(1)
+    session.edit({"stop.generations": 900})
+    assert [each.horizon for each in session.snapshot().settings.algorithms] == [500]

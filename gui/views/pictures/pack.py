@@ -25,12 +25,12 @@ def draw_pack(sketch: Sketch, box: QRectF, problem: Knapsack, pack: Array, crowd
     order = np.argsort(-worth, kind="stable")
     box = box.adjusted(12, 6, -4, -4)
     value, weight = (float(each) for each in problem.totals(pack))
-    verdict = "too heavy" if weight > items.capacity else f"worth {number(value)}"
+    verdict = "too heavy" if weight > items.limit else f"worth {number(value)}"
     heading = (
         f"{counted(int(packed.sum()), 'item')}, weighing {number(weight)} of "
         f"{number(items.capacity)}: {verdict}"
     )
-    role = "error" if weight > items.capacity else "ink"
+    role = "error" if weight > items.limit else "ink"
     sketch.text(QRectF(box.left(), box.top(), box.width(), 20), heading, 15, LEFT, role, bold=True)
 
     sack = QRectF(box.left(), box.top() + 24, box.width() - 4, min(40, box.height() / 5))

@@ -9,6 +9,8 @@ from engine.errors import InputError, SettingError
 from engine.files.logs import write_individuals
 from engine.files.saved_run import open_run, save_run
 from engine.files.sources import open_source
+from engine.progress import StoppedError, minding
+from engine.run import Run
 from engine.settings import resolve
 from engine.timeline import Timeline
 from tests.helpers import assert_same_log, finished
@@ -112,3 +114,17 @@ def test_what_does_not_go_together_is_refused(given, words):
 def test_published_instances_by_default(kind, file, optimum, margin):
     found = result(kind=kind, file=str(DATA / file))["best_fitness"]
     assert found == pytest.approx(optimum, rel=margin)
+
+
+def test_decimal_weights_that_just_fit_do():
+    found = result(kind="knapsack", values=[10, 10, 1], weights=[0.1, 0.2, 0.25], capacity=0.3)
+    assert found["best_fitness"] == 20
+
+
+def test_a_generation_that_is_stopped_in_the_middle_leaves_no_trace():
+    settings = resolve({"problem": "tsp", "stop": {"generations": 3}})
+    run = Run(settings)
+    with minding(lambda: True), pytest.raises(StoppedError):
+        run.advance()
+    run.finish()
+    assert_same_log(run.log(), finished(settings).log())
