@@ -253,8 +253,8 @@ class Window(QMainWindow):
             return
         if any(key.startswith("problem") for key in edits):
             self.engine.interrupt()
-        if self.frame and (news := consequence(self.frame, self.form.settings, edits)):
-            self.status.say(news)
+        if self.frame:
+            self.status.say(consequence(self.frame, self.form.settings, edits))
         self.engine.send(partial(Worker.edit, edits=edits))
 
     def _on_seed_chosen(self, seed: object, abandoned: bool = False) -> None:

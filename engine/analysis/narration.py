@@ -17,7 +17,7 @@ from engine.operators.selection import (
     StochasticUniversal,
     Truncation,
 )
-from engine.operators.shuffles import Order, Segments
+from engine.operators.shuffles import Order, Segments, Shuffle
 from engine.operators.survivors import (
     Best,
     BestChildren,
@@ -191,9 +191,8 @@ def _crossing(walk: Walkthrough) -> str:
 def _changed(walk: Walkthrough, step: Step) -> str:
     changes, genome = walk.changes[step.phase], walk.setup.genome
     child = int(changes.who[step.at])
-    loci = name_loci(
-        (np.flatnonzero(bits.unpack(changes.masks[child], genome.length)) + 1).tolist()
-    )
+    changed = (np.flatnonzero(bits.unpack(changes.masks[child], genome.length)) + 1).tolist()
+    loci = name_loci(changed)
     who = (
         f"Child {child + 1:,}"
         if child < walk.setup.bred
@@ -206,6 +205,9 @@ def _changed(walk: Walkthrough, step: Step) -> str:
         what = f"is improved by {walk.algorithm.improvement.label.lower()}, at {loci}"
     elif walk.by_hand.flips:
         who = f"As given by hand, {who.lower()}"
+    elif isinstance(walk.algorithm.mutation, Shuffle):
+        label = walk.algorithm.mutation.label.lower()
+        what = f"gets one {label}, from locus {changed[0]} to locus {changed[-1]}"
     elif walk.algorithm.mutation.measures:
         what = "is the worst, and is replaced"
     moves = []

@@ -37,6 +37,13 @@ def origins(generation: Generation, places: Array) -> Origins | None:
     parents = np.where(kept[:, None], source[:, None], parents_of(local, island, child))
     made, crossed = (each.genes[island, child] for each in (local.children, local.crossed))
     swaps, flips = swaps_of(local, island, child), setup.genome.differences(made, crossed)
+    if local.cloned and not local.rates:
+        replaced, model = (each[island] for each in local.cloned)
+        is_clone = ~kept & (child == replaced)
+        parents[is_clone], swaps[is_clone] = model[is_clone, None], 0
+        flips[is_clone] = setup.genome.differences(made, local.previous.genes[island, model])[
+            is_clone
+        ]
     swaps[kept] = flips[kept] = 0
     return Origins(kept, parents + setup.size * island[:, None], swaps, flips, homes != places)
 

@@ -25,6 +25,8 @@ class Orders(Genome):
         return shares.argsort(axis=-1, kind="stable").astype(self.dtype)
 
     def read(self, text: str) -> Array:
+        if self.characters == 1 and text.strip().isdigit():  # as textbooks write them
+            text = " ".join(text)
         places = {number: place for place, number in enumerate(self.numbers.tolist())}
         return np.array([places.get(number, -1) for number in super().read(text).tolist()])
 

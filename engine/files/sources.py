@@ -15,6 +15,8 @@ from engine.run import Run
 from engine.settings import Settings, override, resolve
 from engine.timeline import Timeline
 
+_PROBLEM_FILES = {".tsp": "tsp", ".py": "python"}
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _FIXED = "cannot change in a saved run; to start afresh, run its settings instead."
 
 
@@ -37,6 +39,13 @@ def read_source(source: str) -> dict[str, Any]:
     path, name = Path(source), source.lower()
     if name in examples() and not path.is_file():
         return parse_settings(examples()[name].text)
+    if kind := _PROBLEM_FILES.get(path.suffix.lower()):
+        return {"problem": {"kind": kind, "file": source}}
+    if path.suffix.lower() in _TABLES:
+        raise InputError(
+            f"{path.name} is a table, not settings; choose a problem that takes one, such as the "
+            "travelling salesman or the knapsack, and give it as that problem's file."
+        )
     if not re.fullmatch(r"[\w-]{1,40}", source) or path.exists():
         return read_settings(path)
     raise InputError(f'"{source}" is neither a file nor an example; {suggest(name, examples())}')

@@ -51,13 +51,13 @@ class ReplaceWorst(Mutation):
     def draw(self, dice: Dice, setup: Setup) -> tuple[Array, ...]:
         return Newcomer(setup.genome.random(dice, 1))
 
-    def newcomer(self, generation: Generation, draw: tuple[Array, ...], setup: Setup) -> Array:
+    def newcomer(self, generation: Generation, draw: tuple[Array, ...], worst: Array) -> Array:
         return draw[0][:, 0]
 
     def mutate(self, generation: Generation, draw: tuple[Array, ...], setup: Setup) -> Array:
         genes = generation.children.genes.copy()
         worst = measure(genes, NoDraw(), setup).argmin(axis=1)
-        genes[np.arange(len(genes)), worst] = self.newcomer(generation, draw, setup)
+        genes[np.arange(len(genes)), worst] = self.newcomer(generation, draw, worst)
         generation.evaluations += 1
         return genes
 
@@ -89,8 +89,10 @@ class TowardGoal(ReplaceWorst):
     def draw(self, dice: Dice, setup: Setup) -> Pull:
         return Pull(dice.integers(setup.genome.length), dice.uniform())
 
-    def newcomer(self, generation: Generation, draw: tuple[Array, ...], setup: Setup) -> Array:
-        previous, optimum, (loci, shares) = generation.previous, setup.problem.optimum(), draw
+    def newcomer(self, generation: Generation, draw: tuple[Array, ...], worst: Array) -> Array:
+        previous, setup, (loci, shares) = generation.previous, generation.setup, draw
+        optimum = setup.problem.optimum()
+        generation.cloned = worst, previous.score.argmax(axis=1)
         assert optimum
         best = previous.take(fittest(previous.score, 1)).genes[:, 0]
         runs = np.arange(len(best))

@@ -68,6 +68,7 @@ class Generation:
     evaluations: int | Array = 0
     moves: int | Array = 0  # of local search
     spared: bool | Array = False  # the children that are unchanged parents, and not measured again
+    cloned: tuple[Array, Array] | None = None  # a child that became a copy, and of whom
     merit: Array | None = None  # what selection goes by, if that is not the score
     rates: Rates | None = None
     within: "Generation | None" = None  # on the islands, each as a run, before any migration

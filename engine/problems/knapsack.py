@@ -102,7 +102,7 @@ class Knapsack(BitProblem):
 
     @property
     def title(self) -> str:
-        return f"A knapsack with {self.bits:,} items" + (f", {self.name}" if self.name else "")
+        return f"A knapsack with {self.bits:,} items" + (f" ({self.name})" if self.name else "")
 
     @property
     def measure(self) -> str:
@@ -127,7 +127,6 @@ class Knapsack(BitProblem):
         algorithm = {
             "selection": {"kind": "tournament", "size": 2},
             "crossover": {"kind": "uniform"},
-            "mutation": {"kind": "bit-flip", "rate": min(0.5, 2 / self.bits)},
             "improvement": {"kind": "repair"},
             "survivors": {"kind": "distinct"},
         }

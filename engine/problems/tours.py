@@ -129,7 +129,7 @@ class Tour(OrderProblem):
 
     @property
     def title(self) -> str:
-        return f"A tour of {self.size:,} cities" + (f", {self.name}" if self.name else "")
+        return f"A tour of {self.size:,} cities" + (f" ({self.name})" if self.name else "")
 
     @property
     def measure(self) -> str:

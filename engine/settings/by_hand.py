@@ -12,9 +12,11 @@ from engine.operators.crossover import Crossover, Exchanges, OnePoint
 from engine.operators.founding import Found, Founders
 from engine.operators.mutation import Flipping, Flips, Mutation
 from engine.operators.selection import BetterHalf, Rank, Roulette, Selection
+from engine.operators.shuffles import Order, PartiallyMapped, Segments
 from engine.operators.stage import Setup, Stage
 from engine.operators.wheel import Spins
 from engine.parameters import Parameter, Table
+from engine.population import Array
 from engine.settings.algorithm import Algorithm
 
 
@@ -73,6 +75,8 @@ class ByHand(Table):
                 return _founders(self.population, setup)
             case Selection() if self.draws is not None:
                 return _spins(self.draws, stage, setup)
+            case Order() | PartiallyMapped() if self.cuts is not None:
+                return _segments(self.cuts, setup)
             case Crossover() if self.cuts is not None:
                 return _exchanges(self.cuts, stage, setup)
             case Mutation() if self.flips is not None:
@@ -138,7 +142,7 @@ def _spins(draws: Sequence[float], selection: Selection, setup: Setup) -> Spins:
 
 def _exchanges(cuts: Sequence[Sequence[int]], crossover: Crossover, setup: Setup) -> Exchanges:
     if not isinstance(crossover, OnePoint):
-        raise SettingError("", "need one-point or n-point crossover; choose one, or give none.")
+        raise SettingError("", "need a crossover that cuts; choose one, or give none.")
     _count(cuts, setup.pairs, "pair")
     _check_loci(cuts, setup.genome.length - 1, "pair")
     points = crossover.cut_count()
@@ -147,9 +151,25 @@ def _exchanges(cuts: Sequence[Sequence[int]], crossover: Crossover, setup: Setup
             raise SettingError(
                 "", f"must be {points} or none for each pair, but pair {pair} has {len(loci)}."
             )
-    # No coin was tossed, so these are sure to fall the right way, whatever the probability.
-    coins = np.array([[-np.inf if loci else np.inf for loci in cuts]])
+    coins = _sure_coins(cuts)
     return crossover.cut_at(coins, np.array([[loci or [0] * points for loci in cuts]]), setup)
+
+
+def _segments(cuts: Sequence[Sequence[int]], setup: Setup) -> Segments:
+    _count(cuts, setup.pairs, "pair")
+    length = setup.genome.length
+    for pair, loci in enumerate(cuts, 1):
+        if loci and not (len(loci) == 2 and 0 <= loci[0] < loci[1] <= length):
+            raise SettingError(
+                "",
+                f"must be two rising loci from 0 to {length}, or none, but pair {pair}'s are not.",
+            )
+    return Segments(_sure_coins(cuts), np.array([[loci or (0, length) for loci in cuts]]))
+
+
+def _sure_coins(cuts: Sequence[Sequence[int]]) -> Array:
+    """No coin was tossed, so these fall the right way whatever the probability."""
+    return np.array([[-np.inf if loci else np.inf for loci in cuts]])
 
 
 def _flips(flips: Sequence[Sequence[int]], setup: Setup) -> Flips:

@@ -26,7 +26,7 @@ def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
         data["problem"] = settings.problem.as_formula().as_dict()
     elif "problem.kind" in edits or "problem.file" in edits:
         _follow_problem(data, settings, edits)
-    if "problem.expression" in edits:
+    elif "problem.expression" in edits:
         _follow_formula(data)
     if "algorithm.method" in edits:
         _follow_method(data, settings)
@@ -55,7 +55,14 @@ def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any
     problem = kind().as_dict() | data["problem"]
     if "problem.file" in edits:
         problem = {"kind": kind.kind, "file": edits["problem.file"]}
-    suited = resolve({"problem": problem}, preferred=old.encoding.kind)
+    # Whole numbers suit few problems, so they do not carry over.
+    suited = resolve(
+        {"problem": problem}, "" if old.encoding.kind == "integer" else old.encoding.kind
+    )
+    if (mutation := data["algorithm"]["mutation"]).get("rate") == 1 / old.setup(
+        old.algorithm
+    ).genome.length:
+        del mutation["rate"]  # it was spelled out, and should follow the length
     data |= {"problem": suited.problem, "encoding": suited.encoding.as_dict(), "stop": suited.stop}
     if (own := METHODS[old.algorithm.method].generations) != METHODS["ga"].generations:
         data["stop"] = suited.stop.model_copy(update={"generations": own})

@@ -22,7 +22,7 @@ from gui.widgets import plain_label
 _HINTS = {
     "population": "A chromosome on each line. Their number sets the population.",
     "draws": "Where the wheel stops for each parent, from 0 to 1.",
-    "cuts": "A line for each pair: the locus to cut after, or a dash for no crossover.",
+    "cuts": "A line for each pair: the locus or loci to cut after, or a dash for no crossover.",
     "flips": "A line for each child: the loci to flip, or a dash for none.",
 }
 _BUTTON = QDialogButtonBox.StandardButton
@@ -62,6 +62,7 @@ class ByHandDialog(QDialog):
             grid.addWidget(note := plain_label(hint, "note", wraps=True), 3, column)
             note.setAlignment(Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(column, 3 if column else 5)
+        self.boxes["flips"].setEnabled(isinstance(snapshot.setup.genome, BitString))
         self.reading = plain_label()
         self.boxes["population"].textChanged.connect(self._read_back)
         self._read_back()

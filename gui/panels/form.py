@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.errors import SettingError
-from engine.problems.base import NumericProblem
+from engine.problems.base import NumericProblem, Problem
 from engine.settings import Settings
 from engine.settings.editing import edited
 from engine.wording import shorten
@@ -106,6 +106,7 @@ class Form(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.settings = settings
         self.rows: dict[str, Row] = {}
+        self._visited: dict[str, Problem] = {}
         self._kinds: dict[str, object] = {}
         self._refused: dict[str, tuple[Any, SettingError]] = {}
         self.setAccessibleName("Settings")
@@ -152,6 +153,10 @@ class Form(QScrollArea):
             self._refused = {k: v for k, v in self._refused.items() if not k.startswith(table)}
         self._refused.pop(key, None)
         waiting = {other: typed for other, (typed, _) in self._refused.items()}
+        if key == "problem.kind":  # a problem that is visited again is as it was left
+            self._visited[self.settings.problem.kind] = self.settings.problem
+            if visited := self._visited.get(value):
+                waiting |= {f"problem.{name}": each for name, each in visited.as_dict().items()}
         try:
             if key == "problem.file" and not self._previewed(value):
                 return
@@ -259,7 +264,7 @@ class Form(QScrollArea):
 def _identity(line: Line) -> object:
     """What a row was built for. Two operators may give one key different meanings."""
     each = line.parameter
-    return each and (each.label, each.help, each.low, each.choices)
+    return each and (each.label, each.help, each.low, each.blank, each.choices)
 
 
 def _sentence(error: SettingError, line: Line) -> str:

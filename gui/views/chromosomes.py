@@ -47,7 +47,7 @@ class Chromosomes(Figure):
         genome = table.genome
         marks = [*look.allele_marks(genome.extremes), look.BEST]
         marks += [look.CUT] if table.shows_marks and genome.encoding != "permutation" else []
-        marks += [look.change_mark(genome.encoding)] if table.shows_marks else []
+        marks += [look.change_mark(genome.encoding)] if table.shows_changes else []
         marks += [look.KEPT] if table.shows_text else []
         if highlight := self.frame.highlight:
             marks.append(look.Mark("In the schema", highlight[1], "block", 13))

@@ -64,9 +64,10 @@ class Family(Diagram):
         length = genome.length
         heading = f"Individual {found.place + 1:,} of generation {found.number:,}"
         founders = len(np.unique(found.founders[~mutated]))
+        rest = "from mutations" if genome.encoding == "binary" else "changed since"
         tally = (
             f"{counted(int((~mutated).sum()), genome.noun)} from {counted(founders, 'founder')}, "
-            f"{mutated.sum():,} from mutations"
+            f"{mutated.sum():,} {rest}"
         )
         top = QRectF(box.left(), box.top(), box.width() / 2, 20)
         sketch.text(top, heading, 14, LEFT, bold=True)
@@ -107,6 +108,8 @@ class Family(Diagram):
             else f"Founder {node.place + 1}"
         )
         fitness = number(node.fitness, 4)
+        if 6 * len(name) + 8 * len(fitness) > caption.width():
+            name = name.replace(", gen. ", " g").replace("Founder ", "F")
         sketch.text(caption.adjusted(0, 0, -8 * len(fitness) - 4, 0), name, 12, LEFT)
         sketch.text(caption, fitness, 12, RIGHT, "muted")
         if node is self.found.tree and node.number < self.found.number:

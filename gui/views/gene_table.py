@@ -63,6 +63,9 @@ class GeneTable:
 
         self.shows_digits = self.cell >= _READABLE[0] * wide and self.shows_text
         self.shows_marks = self.cell >= 2.5 and self.row >= 3
+        self.shows_changes = self.shows_marks and (
+            self.row >= 7 or self.genome.encoding == "binary"
+        )
 
     def _names_with_room(self) -> list[str]:
         """The variables get columns if all of them fit, and leave the bits some room."""
@@ -212,7 +215,9 @@ class GeneTable:
         step = max(1, round(2 / self.row))
         fitness = self.snapshot.fitness[self.places[::step]] / 2
         low, high = np.fmin.reduce(fitness), np.fmax.reduce(fitness)
-        shares = (fitness - low) / (high - low) if high > low else fitness * 0 + 1
+        shares = (
+            (fitness - low) / (high - low) if high - low > 1e-13 * abs(high) else fitness * 0 + 1
+        )
         color, left = theme.color("population"), self.grid.right() + 8
         for row, width in enumerate(np.nan_to_num(2 + shares * (self.column - 10)).tolist()):
             top, bottom = (round(_HEADER + edge * step * self.row) for edge in (row, row + 1))
@@ -230,7 +235,7 @@ class GeneTable:
         if isinstance(self.genome, BitString):
             flip = replace(look.FLIP, size=max(4, round(min(self.row - 2, self.cell + 4))))
             stamp(painter, flip, theme, self._centres(*np.nonzero(flips)))
-        elif flips.sum() < 2000:
+        elif self.shows_changes and flips.sum() < 2000:
             sketch = Sketch(painter, theme)
             for row in np.flatnonzero(flips.any(axis=1)).tolist():
                 strip = QRectF(

@@ -24,7 +24,7 @@ from gui.theme import (
 from gui.views.canvas import Canvas
 from gui.views.crowd import draw_crowd, nearest
 from gui.views.pictures.catalogue import PICTURES, Picture
-from gui.views.pictures.tour import clicked
+from gui.views.pictures.tour import Map, clicked
 from gui.views.plot import Plot
 from gui.views.sketch import Sketch
 from gui.views.stripes import draw_stripes
@@ -172,6 +172,12 @@ class Landscape(Plot):
             np.argsort(-self.frame.snapshot.score, kind="stable"),
         )
         self._box = QRectF(*(QPointF(*corner) for corner in canvas.pixels((0, 1), (1, 0))))
+        if (
+            isinstance(tour := snapshot.setup.problem, Tour)
+            and tour.is_open
+            and self.choices["placing"]
+        ):
+            canvas.painter.fillRect(Map(tour, self._box).frame, self.theme.color("ground"))
         shown = snapshot.genes[ladder[0] if self.frame.selected is None else self.frame.selected]
         crowd = sampled(snapshot.genes[ladder])
         picture.draw(

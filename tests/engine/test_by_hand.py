@@ -32,7 +32,7 @@ def test_the_founders_give_the_size_and_lone_loci_need_no_list():
         ({"by_hand__draws": [46] * 6}, "from 0 to 1, not 46"),
         ({"by_hand__draws": "many"}, "must be a list of numbers"),
         ({"algorithm__selection": "tournament"}, "draws: need a wheel"),
-        ({"algorithm__crossover": "uniform"}, "cuts: need one-point"),
+        ({"algorithm__crossover": "uniform"}, "cuts: need a crossover"),
         ({"by_hand__cuts": [2, 0, 10]}, "from 1 to 9, but pair 3 has 10"),
         ({"by_hand__cuts": [[2, 3], 0, 1]}, "pair 1 has 2"),
         ({"by_hand__flips": [[3, 3], 0, 0, 0, 0, 0]}, "a locus twice for child 1"),

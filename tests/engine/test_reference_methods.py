@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from engine.analysis.cycles import cycle_columns
+from engine.analysis.origins import origins
 from engine.errors import SettingError
 from engine.operators.rates import Linear, Sine, SrinivasPatnaik, Standing
 from engine.operators.selection import BetterHalf
@@ -222,3 +223,15 @@ def test_a_climber_changes_one_gene_at_a_time(encoding):
 def test_setting_the_method_drops_the_sources_own_slots(method):
     given = {"problem": make().problem, "algorithm": {"method": method, "population": 100}}
     assert make(algorithm__method=method).algorithm == resolve(given).algorithm
+
+
+def test_the_variants_newcomer_descends_from_the_best():
+    head = run("tdr", "tdr-variant", stop={"generations": 30}).snapshot()
+    found = [
+        (origins(each, np.arange(50)), each.previous.score.argmax()) for each in head.generations(1)
+    ]
+    mutants = [
+        (o.parents[i], o.flips[i], best) for o, best in found for i in np.flatnonzero(o.flips)
+    ]
+    assert len(mutants) > 20
+    assert all({*whose} == {best} and np.bitwise_count(mask) == 1 for whose, mask, best in mutants)

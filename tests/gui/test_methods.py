@@ -129,3 +129,12 @@ def test_space_stops_an_endless_loop(user, monkeypatch, tmp_path):
     assert (busy_seconds(), user.window.frame.playing) == (0, False)
     user.step()
     assert user.snapshot.number == 1
+
+
+def test_a_problem_is_as_it_was_left_and_whole_numbers_do_not_carry_over(user):
+    user.type("problem.expression", "x cos 3x")
+    for kind in ("queens", "phrase", "formula"):
+        user.pick("problem.kind", kind)
+    settings = user.snapshot.settings
+    assert (settings.problem.title, settings.problem.ranges()) == ("x cos 3x", {"x": (0, 10)})
+    assert settings.encoding.kind == "real"

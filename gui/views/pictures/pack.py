@@ -12,7 +12,7 @@ from gui.views.sketch import LEFT, RIGHT, Sketch
 
 KEY = [
     Mark("Packed", "best", "block", 13),
-    Mark("Packed by others, darker if by many", "one", "block", 13),
+    Mark("Packed by others, stronger if by many", "one", "block", 13),
     Mark("Capacity", "ink", "bar", 15),
 ]
 _DRAWN = 1500  # items; the rest would be narrower than a pixel
@@ -81,7 +81,7 @@ def _draw_item(
 ) -> None:
     gap = 1 if bar.width() > 4 else -0.3
     sketch.painter.fillRect(bar.adjusted(0, 0, -gap, 0), sketch.theme.tint(role, depth))
-    if bar.width() >= 13:
+    if bar.width() >= 6 + 7 * len(str(item + 1)):
         label = QRectF(bar.left(), bar.bottom() - 20, bar.width() - 1, 20)
         is_named = problem.labels and bar.width() > 36
         sketch.text(

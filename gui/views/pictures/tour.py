@@ -13,7 +13,7 @@ from gui.views.symbols import line_pen, stamp
 
 _ROUTE = Mark("Tour", "best", "line", 3)
 _CITY = Mark("City", "ink", "circle", 9)
-KEY = [_ROUTE, Mark("Others' edges, darker if common", "population", "line", 1.5), _CITY]
+KEY = [_ROUTE, Mark("Others' edges, stronger if common", "population", "line", 1.5), _CITY]
 
 _EDGES = 600  # the commonest; more would only be a haze
 _INK = 15_000  # pixels of line
@@ -39,6 +39,8 @@ class Map:
         self._origin = (
             np.array([box.center().x(), box.center().y()]) - (low + high) / 2 * self._scale
         )
+        corners = np.array([low, high]) * self._scale + self._origin
+        self.frame = QRectF(*(QPointF(*corner) for corner in corners)).normalized()
         self.pixels = points * self._scale + self._origin
 
     def place(self, point: QPointF) -> list[float]:
@@ -50,7 +52,8 @@ def clicked(problem: Tour, box: QRectF, point: QPointF) -> list[list[float]]:
     chart, cities = Map(problem, box), problem.atlas.points.tolist()
     distances = np.hypot(*(chart.pixels - (point.x(), point.y())).T)
     if distances.min() > _REACH:
-        return [*cities, chart.place(point)]
+        # One outside the frame would rescale the map under the mouse.
+        return [*cities, chart.place(point)] if chart.frame.contains(point) else cities
     return np.delete(cities, distances.argmin(), axis=0).tolist() if len(cities) > 3 else cities
 
 

@@ -128,3 +128,17 @@ def test_a_generation_that_is_stopped_in_the_middle_leaves_no_trace():
         run.advance()
     run.finish()
     assert_same_log(run.log(), finished(settings).log())
+
+
+@pytest.mark.parametrize(("crossover", "child"), [("pmx", "932456718"), ("order", "382456719")])
+def test_eiben_and_smiths_example_can_be_given_by_hand(crossover, child):
+    mutation = {"kind": "swap", "probability": 0}
+    slots = {"selection": {"kind": "rank", "pressure": 1}, "crossover": crossover, "elites": 0}
+    by_hand = {
+        "population": ["123456789", "9 3 7 8 2 6 5 1 4"],
+        "draws": [0.1, 0.9],
+        "cuts": [[3, 7]],
+    }
+    given = {"problem": {"kind": "queens", "size": 9}, "algorithm": slots | {"mutation": mutation}}
+    head = finished(resolve(given | {"by_hand": by_hand, "stop": {"generations": 1}})).snapshot()
+    assert head.setup.genome.text(head.genes[0]) == " ".join(child)
