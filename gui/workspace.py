@@ -118,7 +118,7 @@ class Workspace(QMainWindow):
             docks[old].show()
             self.splitDockWidget(docks[old], docks[new], direction)
         for name in docks.keys() - {above, below, "chromosomes", "inspector"}:
-            self.tabifyDockWidget(docks["inspector"], docks[name])
+            self.tabifyDockWidget(docks[above if name == "surface" else "inspector"], docks[name])
         for name, dock in docks.items():
             dock.setVisible(name in (above, below) or (name == "chromosomes" and bool(below)))
         if below:
