@@ -92,14 +92,24 @@ def test_scaga_starts_evenly_and_flips_as_often_as_it_says():
     assert (bits.setup.genome.alleles(bits.genes).sum(axis=0) == 50).all()
 
 
-def test_islands_gain_from_migration():
-    slots = {"population": 60, "selection": "roulette", "stop": {"generations": 200}}
-    problem = {"kind": "rastrigin", "dimensions": 5}
-    joined, apart = (
-        bests(run(problem, "sgpga", range(30), {"bits": 12}, islands=islands, **slots)).mean()
-        for islands in ("ring", {"kind": "ring", "interval": 0})
+@pytest.mark.parametrize(
+    ("method", "slots", "gaps"),
+    [
+        ("ga", {}, (0.89, 3.10)),
+        ("ga", {"mutation": {"rate": 0.001}}, (4.85, 4.53)),
+        ("scaga", {}, (1.15, 3.55)),
+        ("sgpga", {}, (0.50, 2.58)),
+        ("sgpga", {"islands": {"interval": 0}}, (1.99, 4.45)),
+    ],
+)
+def test_mean_gaps_of_the_simple_ga_scaga_and_islands(method, slots, gaps):
+    wheel = {"kind": "roulette", "scaling": "lifted"}
+    slots = slots | {"population": 60, "selection": wheel, "stop": {"generations": 200}}
+    costs = bests(
+        run({"kind": "rastrigin", "dimensions": 5}, method, range(60), {"bits": 12}, **slots)
     )
-    assert joined < 0.7 * apart
+    scores = bests(run("traps", method, range(60), **slots))
+    assert (costs.mean(), 40 - scores.mean()) == pytest.approx(gaps, rel=0.3)
 
 
 @pytest.mark.parametrize(("kind", "senders"), [("ring", [-1]), ("full", [-1, -2])])

@@ -95,6 +95,16 @@ def test_a_file_of_format_1_opens_whole_and_verifies():
     assert verdict(FORMAT_1) in ("identical", "consistent")
 
 
+def test_a_file_of_format_1_with_every_encoding_opens_whole_and_verifies():
+    path = FORMAT_1.with_name("format-1-encodings.evo")
+    heads = [branch.snapshot for branch in open_run(path).branches]
+    kinds = [head.settings.encoding.kind for head in heads]
+    assert kinds == ["real", "permutation", "integer", "binary"]
+    bests = [head.result()["best_fitness"] for head in heads]
+    assert bests == pytest.approx([4.1972245, 339.98443, 0, 780])
+    assert verdict(path) in ("identical", "consistent")
+
+
 @pytest.mark.parametrize("generations", [0, 1, 64, 67])
 @pytest.mark.parametrize("budget", [0, 5000, 10**6])
 def test_a_thinned_file_gives_back_every_generation(tmp_path, generations, budget):
