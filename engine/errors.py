@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class InputError(Exception):
@@ -20,6 +21,10 @@ class SettingError(InputError):
 
     def inside(self, table: str) -> "SettingError":
         return SettingError(f"{table}.{self.key}".strip("."), self.reason, self.position)
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot read {path}: {str(error.strerror).lower()}.")
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from engine.analysis import peaks
 from engine.encodings import bits
 from engine.encodings.binary import BinaryNumbers
+from engine.operators.evaluation import true_score
 from engine.operators.mutation import Flipping
 from engine.operators.survivors import Generational
 from engine.population import Array
@@ -54,7 +55,7 @@ class _Case:
         self.algorithm = snapshot.settings.algorithm_after(snapshot.number)
         self.optimum = self.problem.optimum()
         self.found_in = snapshot.number - int(self.last["stall"])
-        self.best = float(peaks.true_score(snapshot.champion[None], self.setup)[0])
+        self.best = float(true_score(snapshot.champion[None], self.setup)[0])
         mutation = self.algorithm.mutation
         self.flips_bits = isinstance(mutation, Flipping) and not self.algorithm.adapts
         length = self.genome.length
@@ -254,7 +255,7 @@ def _matter(optimal: Array, case: _Case) -> Array:
     around = peaks.neighbours(chromosome, case.setup)
     if around is None:
         return np.ones(len(optimal), bool)
-    return around < peaks.true_score(chromosome[None], case.setup)
+    return around < true_score(chromosome[None], case.setup)
 
 
 def _fixed_since(case: _Case, loci: Array) -> Array:

@@ -29,7 +29,7 @@ def origins(generation: Generation, places: Array) -> Origins | None:
     if not generation.previous:
         return None
     homes = generation.homes[0, places] if generation.within else places
-    local, setup = generation.within or generation, generation.setup
+    local, setup = generation.local, generation.setup
     island, place = np.divmod(homes, setup.size)
     source = local.survivors[island, place]
     kept = source < setup.size

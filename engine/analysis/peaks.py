@@ -7,8 +7,8 @@ import numpy as np
 from engine.analysis.landscape import affordable_points
 from engine.encodings import bits
 from engine.encodings.binary import BitString
-from engine.operators.evaluation import measure
-from engine.operators.stage import NoDraw, Setup
+from engine.operators.evaluation import true_score
+from engine.operators.stage import Setup
 from engine.population import Array
 from engine.problems.base import NumericProblem
 from engine.progress import Progress
@@ -21,11 +21,6 @@ _LONGEST_SEARCHED = 3000  # bits; there are as many neighbours, each as long
 class Summit(NamedTuple):
     score: float
     is_level: bool  # whether the ground about it is as high
-
-
-def true_score(genes: Array, setup: Setup) -> Array:
-    """Without noise."""
-    return measure(genes, NoDraw(), setup)
 
 
 def best_on_grid(setup: Setup, progress: Progress) -> float | None:

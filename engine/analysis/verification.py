@@ -9,7 +9,7 @@ import numpy as np
 from engine.analysis.statistics import ROW, Log, summarize
 from engine.encodings.numbers import Reals
 from engine.history import shelved
-from engine.operators.evaluation import Evaluate, Recorded, measure
+from engine.operators.evaluation import Evaluate, Recorded, measure, true_score
 from engine.operators.stage import Generation, NoDraw, Setup
 from engine.operators.survivors import KeepHalf
 from engine.population import Array
@@ -77,7 +77,7 @@ class _Audit:
     def findings(self, progress: Progress) -> Iterator[Finding]:
         snapshot = self._snapshot
         if isinstance(snapshot.setup.problem, PythonFunction):
-            once, again = (measure(snapshot.genes, NoDraw(), snapshot.setup) for _ in range(2))
+            once, again = (true_score(snapshot.genes, snapshot.setup) for _ in range(2))
             if not np.array_equal(once, again):
                 yield Finding(Verdict.CANNOT_CHECK, "its Python code gives another value each time")
                 return
@@ -126,10 +126,9 @@ class _Audit:
         for name in ROW.names or ():
             if np.array_equal(ours[name], theirs[name], equal_nan=True):
                 continue
-            if name == "stall" and self._has_gaps:  # a last digit can count as an improvement
-                yield _CONSISTENT
-                continue
             yield _CONSISTENT
+            if name == "stall" and self._has_gaps:  # a last digit can count as an improvement
+                continue
             close = np.isclose(theirs[name], ours[name], 0, np.nan_to_num(margin), equal_nan=True)
             differ = ~np.isclose(theirs[name], ours[name], 0, 0, equal_nan=True)
             for row in np.flatnonzero(differ).tolist():

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.analysis.origins import swaps_of
-from engine.operators.evaluation import measure
-from engine.operators.stage import Generation, NoDraw, Setup, Stage
+from engine.operators.evaluation import true_score
+from engine.operators.stage import Generation, Setup, Stage
 from engine.population import Array, Population
 from engine.settings import Algorithm, ByHand
 from engine.snapshot import Snapshot
@@ -72,17 +72,17 @@ class Walkthrough:
     @np.errstate(all="ignore")
     def of(cls, snapshot: Snapshot, whole: Generation) -> "Walkthrough":
         """From a generation, and the record of the one after it."""
-        algorithm, local = snapshot.settings.algorithm_after(snapshot.number), whole.within or whole
-        crossed, mutated = measure(local.crossed.genes, NoDraw(), local.setup), local.children.score
+        algorithm, local = snapshot.settings.algorithm_after(snapshot.number), whole.local
+        crossed, mutated = true_score(local.crossed.genes, local.setup), local.children.score
         if algorithm.improves:
-            mutated = measure(local.mutated.genes, NoDraw(), local.setup)
+            mutated = true_score(local.mutated.genes, local.setup)
         by_hand = ByHand() if snapshot.number else snapshot.settings.by_hand
         return cls(snapshot.number, algorithm, by_hand, whole, (crossed, mutated))
 
     @property
     def generation(self) -> Generation:
         """Its runs are the islands."""
-        return self.whole.within or self.whole
+        return self.whole.local
 
     @property
     def setup(self) -> Setup:
@@ -102,8 +102,7 @@ class Walkthrough:
     @property
     def merit(self) -> Array:
         """What selection goes by."""
-        merit = self.generation.merit
-        return self.score if merit is None else merit[self.island]
+        return self.generation.merit[self.island]
 
     @cached_property
     @np.errstate(all="ignore")

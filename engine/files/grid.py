@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from engine import limits
 from engine.errors import InputError
 from engine.files.numerals import decimal_marks, is_number, to_numbers
+from engine.files.reading import reading
 from engine.population import Array
 
 SAMPLE = 200  # rows that are enough to tell a file's layout
@@ -64,12 +64,8 @@ def read_content(path: Path) -> str | bytes:
     """A file's text, or the bytes of a workbook."""
     from bs4 import UnicodeDammit
 
-    try:
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise InputError(f"{path} is over the limit of {limits.FILE_BYTES // 10**6} MB.")
+    with reading(path):
         data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
     if data.startswith(_WORKBOOKS):
         return data
     text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup if data else ""

@@ -12,13 +12,12 @@ from engine.files.numerals import plain_numbers
 from engine.population import Array
 
 FEWEST_CITIES = 3
-MOST_CITIES = limits.CITIES
 MOST_WITH_DISTANCES = 2_000
 LARGEST = 1e12  # coordinate or distance, so that a tour's length is exact in a float
 
 
 def check_count(path: Path, count: int, *, explicit: bool) -> None:
-    most = MOST_WITH_DISTANCES if explicit else MOST_CITIES
+    most = MOST_WITH_DISTANCES if explicit else limits.CITIES
     if count < FEWEST_CITIES:
         raise InputError(f"{path} needs at least {FEWEST_CITIES} cities, and has {count}.")
     if count > most:

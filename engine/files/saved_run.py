@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 from engine import __version__, limits
 from engine.analysis.statistics import ROW
 from engine.computer import fingerprint
-from engine.errors import InputError, SettingError
+from engine.errors import InputError, SettingError, unreadable
 from engine.files.output import replacing
 from engine.history import Checkpoint, History, shelved
 from engine.population import Array
@@ -99,7 +99,7 @@ def open_run(path: Path, progress: Progress = silently) -> Timeline:
     except SettingError as error:
         raise InputError(f"{path} is damaged: in its settings, {error}") from None
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        raise InputError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
+        raise unreadable(path, error) from None
     except _DAMAGE:
         with path.open("rb") as file:
             if file.read(2) != b"PK":

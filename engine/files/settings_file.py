@@ -4,9 +4,10 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from engine import __version__, limits
+from engine import __version__
 from engine.errors import InputError, SettingError
 from engine.files.output import replacing
+from engine.files.reading import reading
 from engine.problems.tokens import plain
 from engine.settings import Settings
 
@@ -14,11 +15,8 @@ from engine.settings import Settings
 def read_settings(path: Path) -> dict[str, Any]:
     """What the file says, as plain data for `resolve`."""
     try:
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise InputError(f"{path} is over the limit of {limits.FILE_BYTES // 10**6} MB.")
-        data = parse_settings(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
+        with reading(path):
+            data = parse_settings(path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save the settings as UTF-8.") from None
     except (ValueError, RecursionError) as error:

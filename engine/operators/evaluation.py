@@ -63,3 +63,8 @@ def measure(genes: Array, draw: Recorded | Noise | NoDraw, setup: Setup) -> Arra
     if isinstance(draw, Noise):
         fitness = fitness + draw.errors.reshape(fitness.shape)
     return setup.problem.score(fitness)
+
+
+def true_score(genes: Array, setup: Setup) -> Array:
+    """Without noise."""
+    return measure(genes, NoDraw(), setup)

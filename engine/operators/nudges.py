@@ -9,7 +9,7 @@ from engine.encodings.numbers import Reals
 from engine.operators.mutation import Mutation, PerChild, PerGene
 from engine.operators.stage import Generation, Setup
 from engine.parameters import Parameter
-from engine.population import Array
+from engine.population import Array, starts
 
 _SIZE = Parameter(
     "Step",
@@ -47,7 +47,7 @@ class Nudge(Mutation):
     def mutate(self, generation: Generation, draw: Hits, setup: Setup) -> Array:
         genome, genes = setup.genome, generation.children.genes.copy()
         real = draw.places < genes[0].size
-        places = (draw.places + genes[0].size * np.arange(len(genes))[:, None])[real]
+        places = (draw.places + starts(len(genes), genes[0].size))[real]
         loci = places - places // genome.length * genome.length  # quicker than %
         low, high = genome.low.take(loci), genome.high.take(loci)
         new = self.moved(genes.take(places), draw.luck[real], low, high, generation.progress)

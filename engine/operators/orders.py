@@ -8,7 +8,7 @@ returns a child for each row. A pair's other child comes from passing them the o
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from engine.population import Array, pick
+from engine.population import Array, pick, starts
 from engine.progress import stop_if_asked
 
 
@@ -94,7 +94,7 @@ def edge_crossover(own: Array, mate: Array, luck: Array) -> Array:
 def _flat(cities: Array) -> Array:
     """Cities (rows, n) as places in a table that has an entry for each city of each row."""
     places = cities.astype(np.intp, order="C")
-    places += np.arange(0, cities.size, cities.shape[1])[:, None]
+    places += starts(*cities.shape)
     return places
 
 

@@ -5,9 +5,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from engine.dice import Dice
-from engine.operators.evaluation import measure
+from engine.operators.evaluation import true_score
 from engine.operators.mutation import PROBABILITY, Mutation, PerChild
-from engine.operators.stage import Generation, NoDraw, Setup
+from engine.operators.stage import Generation, Setup
 from engine.population import Array, fittest
 from engine.problems.base import NumericProblem
 
@@ -56,7 +56,7 @@ class ReplaceWorst(Mutation):
 
     def mutate(self, generation: Generation, draw: tuple[Array, ...], setup: Setup) -> Array:
         genes = generation.children.genes.copy()
-        worst = measure(genes, NoDraw(), setup).argmin(axis=1)
+        worst = true_score(genes, setup).argmin(axis=1)
         genes[np.arange(len(genes)), worst] = self.newcomer(generation, draw, worst)
         generation.evaluations += 1
         return genes

@@ -25,8 +25,7 @@ class Selection(Operator):
         return np.full(len(score), np.nan)
 
     def apply(self, generation: Generation, draw: Any, setup: Setup) -> None:
-        score = generation.previous.score if generation.merit is None else generation.merit
-        generation.parents = self.choose(score, draw, setup)
+        generation.parents = self.choose(generation.merit, draw, setup)
         generation.children = generation.previous.take(generation.parents)
 
 
@@ -97,7 +96,20 @@ class Tournament(Selection):
         return wins / (no_better - worse)
 
 
-class Rank(Selection):
+class Ranking(Selection):
+    """A roulette wheel whose slices go by rank alone."""
+
+    def slices(self, score: Array) -> Array:
+        raise NotImplementedError
+
+    def draw(self, dice: Dice, setup: Setup) -> Spins:
+        return spin(dice, 2 * setup.pairs)
+
+    def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
+        return winners(self.slices(score), draw.spins)
+
+
+class Rank(Ranking):
     """A roulette wheel whose slices grow evenly with rank, however large the gaps in fitness."""
 
     kind = "rank"
@@ -114,39 +126,27 @@ class Rank(Selection):
         ),
     ] = 1.8
 
-    def draw(self, dice: Dice, setup: Setup) -> Spins:
-        return spin(dice, 2 * setup.pairs)
-
     def slices(self, score: Array) -> Array:
         # Equals share the mean of their ranks. The worst has rank 0.
         ranks = [(worse + no_better - 1) / 2 for worse, no_better in map(_standing, score)]
         slope = 2 * (self.pressure - 1) / max(1, score.shape[1] - 1)
         return 2 - self.pressure + slope * np.array(ranks)
 
-    def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
-        return winners(self.slices(score), draw.spins)
-
     def shares(self, score: Array, setup: Setup) -> Array:
         slices = self.slices(score[None])[0]
         return slices / slices.sum()
 
 
-class BetterHalf(Selection):
+class BetterHalf(Ranking):
     """Only the better half breeds, with chances that fall evenly from the best down (Haupt)."""
 
     kind = "better-half"
     label = "Rank, better half"
 
-    def draw(self, dice: Dice, setup: Setup) -> Spins:
-        return spin(dice, 2 * setup.pairs)
-
     def slices(self, score: Array) -> Array:
         keep, slices = max(1, score.shape[1] // 2), np.zeros(score.shape)
         np.put_along_axis(slices, fittest(score, keep), np.arange(keep, 0, -1), axis=1)
         return slices / (keep * (keep + 1) / 2)
-
-    def choose(self, score: Array, draw: Spins, setup: Setup) -> Array:
-        return winners(self.slices(score), draw.spins)
 
     def shares(self, score: Array, setup: Setup) -> Array:
         return self.slices(score[None])[0]
@@ -237,16 +237,11 @@ class Similar(Selection):
     def draw(self, dice: Dice, setup: Setup) -> Courtships:
         return Courtships(dice.integers(setup.size, 4 * setup.pairs, 2))
 
-    def court(self, generation: Generation, draw: Courtships, setup: Setup) -> tuple[Array, Array]:
-        """The winners (runs, pairs, 4), and how far each is from the first of its four."""
-        previous = generation.previous
-        score = previous.score if generation.merit is None else generation.merit
-        won = Tournament(size=2).choose(score, Contests(draw.contestants), setup)
-        genes = previous.take(won).genes.reshape(len(won), setup.pairs, 4, -1)
-        return won.reshape(genes.shape[:3]), setup.genome.distance(genes, genes[:, :, :1])
-
     def apply(self, generation: Generation, draw: Courtships, setup: Setup) -> None:
-        won, distances = self.court(generation, draw, setup)
+        won = Tournament(size=2).choose(generation.merit, Contests(draw.contestants), setup)
+        genes = generation.previous.take(won).genes.reshape(len(won), setup.pairs, 4, -1)
+        won = won.reshape(genes.shape[:3])
+        distances = setup.genome.distance(genes, genes[:, :, :1])  # from the first of each four
         mates = np.take_along_axis(won, 1 + distances[..., 1:].argmin(-1, keepdims=True), -1)
         generation.parents = np.concatenate((won[..., :1], mates), -1).reshape(len(won), -1)
         generation.children = generation.previous.take(generation.parents)

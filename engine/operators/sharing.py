@@ -27,4 +27,4 @@ class Share(Stage):
         # Only what is positive can be shared out, so costs count from the worst.
         floor = 0 if setup.problem.maximizes else np.inf
         floor = np.min(score, axis=1, keepdims=True, where=np.isfinite(score), initial=floor)
-        generation.merit = (score / 2 - floor / 2) / np.concatenate(crowds, axis=1)
+        generation.shared = (score / 2 - floor / 2) / np.concatenate(crowds, axis=1)

@@ -69,7 +69,7 @@ class Generation:
     moves: int | Array = 0  # of local search
     spared: bool | Array = False  # the children that are unchanged parents, and not measured again
     cloned: tuple[Array, Array] | None = None  # a child that became a copy, and of whom
-    merit: Array | None = None  # what selection goes by, if that is not the score
+    shared: Array | None = None  # the scores of `previous` after fitness sharing
     rates: Rates | None = None
     within: "Generation | None" = None  # on the islands, each as a run, before any migration
     missed: bool = False  # whether it was made again, and did not come out as history has it
@@ -89,6 +89,16 @@ class Generation:
     def progress(self) -> float:
         """How far a schedule has got, from 0 to 1."""
         return min(1, self.number / self.setup.horizon)
+
+    @property
+    def merit(self) -> Array:
+        """What selection goes by."""
+        return self.previous.score if self.shared is None else self.shared
+
+    @property
+    def local(self) -> "Generation":
+        """The record of the breeding. If there are islands, they are its runs."""
+        return self.within or self
 
     def champions(self, runs: Array) -> Array:
         """In some of the runs, the genes of the best, even a child that did not survive."""

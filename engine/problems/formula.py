@@ -18,6 +18,13 @@ if TYPE_CHECKING:
     from engine.operators.stage import Setup
 
 DEFAULT_RANGE = (-10.0, 10.0)
+RANGES = Parameter(
+    "Ranges",
+    "The lowest and the highest value of each variable.",
+    blank="-10 to 10",
+    shape="two numbers for each variable, such as { x = [0, 10] }",
+)
+GOAL = Parameter("Goal", "Whether the highest or the lowest value is wanted.")
 
 
 class Formula(NumericProblem):
@@ -30,19 +37,8 @@ class Formula(NumericProblem):
         str,
         Parameter("Formula", "The function, as you would write it: 10 sin 5x + 7|x-5| + 10."),
     ] = "10*sin(5*x) + 7*abs(x-5) + 10"
-    variables: Annotated[
-        dict[str, tuple[float, float]] | None,
-        Parameter(
-            "Ranges",
-            "The lowest and the highest value of each variable.",
-            blank="-10 to 10",
-            shape="two numbers for each variable, such as { x = [0, 10] }",
-        ),
-    ] = None
-    goal: Annotated[
-        Goal,
-        Parameter("Goal", "Whether the highest or the lowest value is wanted."),
-    ] = "maximize"
+    variables: Annotated[dict[str, tuple[float, float]] | None, RANGES] = None
+    goal: Annotated[Goal, GOAL] = "maximize"
 
     @cached_property
     def parsed(self) -> Expression:

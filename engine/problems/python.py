@@ -3,6 +3,7 @@
 Here the code is only ever read. It is run by `child.py`, once the user has agreed.
 """
 
+from dataclasses import replace
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
@@ -11,12 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from pydantic import FiniteFloat, TypeAdapter, model_validator
 
 from engine import limits
-from engine.errors import InputError, SettingError
+from engine.errors import InputError, SettingError, unreadable
 from engine.parameters import Parameter
 from engine.population import Array
 from engine.problems.base import Goal, NumericProblem, Ranges
 from engine.problems.child import Function
-from engine.problems.formula import DEFAULT_RANGE, check_ranges
+from engine.problems.formula import DEFAULT_RANGE, GOAL, RANGES, check_ranges
 from engine.problems.python_outline import Outline, literal, name_ranges, outline_of
 from engine.problems.survey import Survey, shared_survey
 from engine.problems.tokens import plain
@@ -60,17 +61,9 @@ class PythonFunction(NumericProblem):
     ] = SAMPLE
     variables: Annotated[
         dict[str, tuple[float, float]] | None,
-        Parameter(
-            "Ranges",
-            "The lowest and the highest value of each variable.",
-            blank="as the file says, or -10 to 10",
-            shape="two numbers for each variable, such as { x = [0, 10] }",
-        ),
+        replace(RANGES, blank="as the file says, or -10 to 10"),
     ] = None
-    goal: Annotated[
-        Goal,
-        Parameter("Goal", "Whether the highest or the lowest value is wanted."),
-    ] = "maximize"
+    goal: Annotated[Goal, GOAL] = "maximize"
     vectorized: Annotated[
         bool,
         Parameter("Vectorised", "Whether fitness takes many individuals at once, in arrays."),
@@ -88,7 +81,7 @@ class PythonFunction(NumericProblem):
                 )
             return {"name": path.name, "code": decode_source(path.read_bytes())}
         except OSError as error:
-            raise InputError(f"Cannot read {path}: {str(error.strerror).lower()}.") from None
+            raise unreadable(path, error) from None
         except (SyntaxError, ValueError, LookupError):
             raise InputError(f"{path} is not text that Python reads; save it as UTF-8.") from None
 

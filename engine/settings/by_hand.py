@@ -11,7 +11,7 @@ from engine.errors import SettingError
 from engine.operators.crossover import Crossover, Exchanges, OnePoint
 from engine.operators.founding import Found, Founders
 from engine.operators.mutation import Flipping, Flips, Mutation
-from engine.operators.selection import BetterHalf, Rank, Roulette, Selection
+from engine.operators.selection import Ranking, Roulette, Selection
 from engine.operators.shuffles import Order, PartiallyMapped, Segments
 from engine.operators.stage import Setup, Stage
 from engine.operators.wheel import Spins
@@ -132,7 +132,7 @@ def _check_plain(part: str, algorithm: Algorithm, setup: Setup) -> None:
 
 
 def _spins(draws: Sequence[float], selection: Selection, setup: Setup) -> Spins:
-    if not isinstance(selection, Roulette | Rank | BetterHalf):
+    if not isinstance(selection, Roulette | Ranking):
         raise SettingError("", "need a wheel; choose roulette or rank selection, or give none.")
     _count(draws, 2 * setup.pairs, "parent")
     if wrong := [draw for draw in draws if not 0 <= draw <= 1]:

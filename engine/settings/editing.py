@@ -59,9 +59,8 @@ def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any
     suited = resolve(
         {"problem": problem}, "" if old.encoding.kind == "integer" else old.encoding.kind
     )
-    if (mutation := data["algorithm"]["mutation"]).get("rate") == 1 / old.setup(
-        old.algorithm
-    ).genome.length:
+    mutation, length = data["algorithm"]["mutation"], old.setup(old.algorithm).genome.length
+    if mutation.get("rate") == 1 / length:
         del mutation["rate"]  # it was spelled out, and should follow the length
     data |= {"problem": suited.problem, "encoding": suited.encoding.as_dict(), "stop": suited.stop}
     if (own := METHODS[old.algorithm.method].generations) != METHODS["ga"].generations:
