@@ -10,12 +10,13 @@ from engine import __version__
 from engine.errors import InputError
 from engine.trust import trust_everything
 
-_SOURCE = "a settings file, a saved run (.evo), or the name of a built-in example"
+_COMMANDS = ("open", "run", "experiment", "verify", "list")
+_SOURCE = "a settings file, a saved run or experiment (.evo), or the name of a built-in example"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if not {*arguments[:1]} & {"open", "run", "verify", "list", "-h", "--help", "--version"}:
+    if not {*arguments[:1]} & {*_COMMANDS, "-h", "--help", "--version"}:
         arguments.insert(0, "open")
     options = _parser().parse_args(arguments)
     if getattr(options, "trust", False):
@@ -55,19 +56,27 @@ def _parser() -> argparse.ArgumentParser:
     window.add_argument("source", nargs="?", default="sine-peaks", metavar="SOURCE", help=_SOURCE)
     window.set_defaults(act=_open)
 
-    run = commands.add_parser("run", parents=[settings], help="make one run, with no window")
-    run.add_argument("source", metavar="SOURCE", help=_SOURCE)
-    run.add_argument("--json", action="store_true", help="print the result as JSON")
-    run.add_argument("--out", type=Path, metavar="DIR", help="write the run and its log here")
-    run.add_argument("--plots", choices=["png", "svg", "pdf"], help="write the plots too")
+    headless = argparse.ArgumentParser(add_help=False, parents=[settings])
+    headless.add_argument("source", metavar="SOURCE", help=_SOURCE)
+    headless.add_argument("--json", action="store_true", help="print the result as JSON")
+    headless.add_argument("--out", type=Path, metavar="DIR", help="save it and its tables here")
+    headless.add_argument("--plots", choices=["png", "svg", "pdf"], help="write the plots too")
+    headless.add_argument("--force", action="store_true", help="let --out overwrite files")
+
+    run = commands.add_parser("run", parents=[headless], help="make one run, with no window")
     run.add_argument("--individuals", action="store_true", help="write every individual too")
-    run.add_argument("--force", action="store_true", help="let --out overwrite files")
     run.set_defaults(act=_run)
 
-    verify = commands.add_parser(
-        "verify", parents=[trusting], help="check that saved runs are what they claim to be"
+    experiment = commands.add_parser(
+        "experiment", parents=[headless], help="repeat, sweep and compare, with no window"
     )
-    verify.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a saved run (.evo)")
+    experiment.add_argument("--workers", type=_positive, metavar="N", help="use at most N cores")
+    experiment.set_defaults(act=_experiment)
+
+    verify = commands.add_parser(
+        "verify", parents=[trusting], help="check that saved files are what they claim to be"
+    )
+    verify.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="an .evo file")
     verify.add_argument("--json", action="store_true", help="print the verdicts as JSON")
     verify.set_defaults(act=_verify)
 
@@ -76,45 +85,76 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1, not {text}")
+    return int(text)
+
+
 def _open(options: argparse.Namespace) -> int:
-    from engine import commands
+    from engine.commands.terminal import values_from
+    from engine.files.sources import open_document
     from gui.system import qt_libraries
 
-    start = commands.load(options.source, options.set, options.seed)
+    document = open_document(options.source, values_from(options.set, options.seed))
     with qt_libraries():
         from gui.application import open_window
-    return open_window(start, options.source)
+    return open_window(document, options.source)
 
 
 def _run(options: argparse.Namespace) -> int:
-    from engine import commands
+    from engine.commands.run import data_writers, run
+    from engine.commands.terminal import values_from
+    from engine.files.sources import open_source
 
-    start = commands.load(options.source, options.set, options.seed)
+    start = open_source(options.source, values_from(options.set, options.seed))
     if not options.out and (options.plots or options.individuals):
         raise InputError("--plots and --individuals need a folder to write to; add --out DIR.")
-    writers = commands.data_writers(options.individuals) if options.out else {}
+    writers = data_writers(options.individuals) if options.out else {}
     if options.plots:
         from engine.settings import Settings
         from gui.system import qt_libraries
 
         settings = start if isinstance(start, Settings) else start.head.settings
         with qt_libraries():
-            from gui.export.figures import headless_writers
-        writers |= headless_writers(options.plots, settings)
+            from gui.export.headless import run_plots
+        writers |= run_plots(options.plots, settings)
     outputs = {options.out / name: writer for name, writer in writers.items()}
-    return commands.run(start, outputs, force=options.force, as_json=options.json)
+    return run(start, outputs, force=options.force, as_json=options.json)
+
+
+def _experiment(options: argparse.Namespace) -> int:
+    from engine.commands.experiment import experiment
+    from engine.commands.terminal import values_from
+    from engine.experiments.exports import EXPORTS
+    from engine.files.sources import open_as_experiment
+
+    start = open_as_experiment(options.source, values_from(options.set, options.seed))
+    if not options.out and options.plots:
+        raise InputError("--plots needs a folder to write to; add --out DIR.")
+    writers = dict(EXPORTS) if options.out else {}
+    if options.plots:
+        from gui.system import qt_libraries
+
+        with qt_libraries():
+            from gui.export.headless import experiment_plots
+        writers |= experiment_plots(options.plots, start.plan)
+    outputs = {options.out / name: writer for name, writer in writers.items()}
+    return experiment(
+        start, outputs, workers=options.workers, force=options.force, as_json=options.json
+    )
 
 
 def _verify(options: argparse.Namespace) -> int:
-    from engine import commands
+    from engine.commands.verify import check
 
-    return commands.check(options.paths, as_json=options.json)
+    return check(options.paths, as_json=options.json)
 
 
 def _list(options: argparse.Namespace) -> int:
-    from engine import commands
+    from engine.commands.listing import catalogue
 
-    print(commands.catalogue())
+    print(catalogue())
     return 0
 
 

@@ -1,6 +1,7 @@
 """Where all chance comes from: seeded streams of uniform numbers, and choices made from them."""
 
 from collections.abc import Sequence
+from itertools import compress
 from math import ceil, log1p, prod, sqrt
 
 import numpy as np
@@ -20,6 +21,9 @@ class Stream:
         sources = (SeedSequence(seed, spawn_key=key) for seed in seeds)
         self._generators = [Generator(PCG64(source)) for source in sources]
         self._position = 0
+
+    def narrow(self, staying: Array) -> None:
+        self._generators = list(compress(self._generators, staying))
 
     def read(self, position: int, generations: int, each: int) -> Array:
         """Uniforms (generations, runs, each), from `position` on."""

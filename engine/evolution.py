@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from engine import limits
 from engine.dice import Dice, Stream
 from engine.operators.stage import Draws, Generation, Setup, Stage
-from engine.population import Population
+from engine.population import Array, Population
 from engine.settings import Settings
 
 # The most that is drawn ahead: more would only push the work out of the processor's cache.
@@ -69,6 +69,12 @@ class Evolution:
 
     def era(self, number: int) -> Era:
         return self._eras[bisect_right(self._eras, number, key=lambda era: era.numbers.start) - 1]
+
+    def narrow(self, staying: Array) -> None:
+        """Go on with just those of the runs that are marked true."""
+        self._seeds = list(compress(self._seeds, staying))
+        for stream in self._streams.values():
+            stream.narrow(staying)
 
     def stretch(self, population: Population, number: int, most: int) -> list[Generation]:
         """Generation `number`, made from `population`, and those after it: from 1 to `most`."""

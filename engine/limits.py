@@ -13,5 +13,7 @@ FILE_BYTES = 200_000_000
 MAGNITUDE = 1e300  # of a variable's bounds, so that the width of its range is finite
 HISTORY_BYTES = 512_000_000
 SAVED_RUN_BYTES = 2_000_000_000  # unpacked
+RUNS = 1_000_000  # in an experiment
+COMBINATIONS = 10_000
 BRANCHES = 26
 NAME_CHARACTERS = 60

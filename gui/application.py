@@ -19,8 +19,7 @@ from gui.system import install_command
 from gui.theme import font
 
 if TYPE_CHECKING:
-    from engine.settings import Settings
-    from engine.timeline import Timeline
+    from engine.files.sources import Document
 
 
 def application(*arguments: str) -> QApplication:
@@ -43,7 +42,7 @@ def application(*arguments: str) -> QApplication:
     return app
 
 
-def open_window(start: "Settings | Timeline", source: str) -> int:
+def open_window(start: "Document", source: str) -> int:
     gc.disable()
     app = application()
     from gui.panels.trust import may_run

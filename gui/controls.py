@@ -40,6 +40,7 @@ class Controls(QToolBar):
             action.setShortcuts([action.shortcut(), QKeySequence(keys)])
         self.reset = self._action("Reset", "Ctrl+R", "Start again with the same seed")
         self.new_seed = self._action("New seed", "Ctrl+N", "Start again with other random numbers")
+        self.new_seed.setProperty("anywhere", True)
         self.faster = self._action("Faster", "]", "")
         self.slower = self._action("Slower", "[", "")
 
@@ -70,8 +71,8 @@ class Controls(QToolBar):
         self.addWidget(self.seed)
         self.addAction(self.new_seed)
         self._add_gap(0).setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self._add_menu(views)
-        self._add_menu(exports)
+        self.view_button = self._add_menu(views)
+        self.export_button = self._add_menu(exports)
         for button in self.findChildren(QToolButton):  # each has a shortcut or a menu
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
@@ -108,12 +109,13 @@ class Controls(QToolBar):
         action.setToolTip(f"{tip} ({keys})")
         return action
 
-    def _add_menu(self, menu: QMenu) -> None:
+    def _add_menu(self, menu: QMenu) -> QToolButton:
         button = tool_button(menu.title().replace("&", ""))
         button.setObjectName("menu")
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setMenu(menu)
         self.addWidget(button)
+        return button
 
     def _add_gap(self, width: int) -> QWidget:
         gap = QWidget(minimumWidth=width)

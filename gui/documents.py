@@ -1,4 +1,4 @@
-"""Opening examples, settings and saved runs."""
+"""Opening examples, settings, saved runs and experiments."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,19 +9,17 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from engine.errors import InputError, SettingError
 from engine.files.examples import examples
-from engine.files.sources import is_saved_run, open_source
-from engine.settings import Settings
-from engine.timeline import Timeline
+from engine.files.sources import Document, is_saved, open_document
 from gui.export.exporter import last_folder
 from gui.menus import ExamplesMenu, RecentFilesMenu
 from gui.panels.trust import ask_trust, may_run
 from gui.task import Task
 
-_KINDS = "Saved runs and settings (*.evo *.toml);;All files (*)"
+_KINDS = "Runs, experiments and settings (*.evo *.toml);;All files (*)"
 
 
 class Documents(QObject):
-    opened = Signal(object)  # settings, or a timeline
+    opened = Signal(object)  # a document
     recovered = Signal(str)
     said = Signal(str)
     failed = Signal(str)
@@ -48,15 +46,15 @@ class Documents(QObject):
 
     def _load(self, source: str, then: Callable[[], None]) -> None:
         arrived = partial(self._arrive, then)
-        if is_saved_run(source):
-            task = Task(self, partial(open_source, source, None))
+        if is_saved(source):
+            task = Task(self, partial(open_document, source, None))
             task.succeeded.connect(arrived)
             task.failed.connect(self.failed)
             task.distrusted.connect(partial(self._ask_first, source, then))
-            task.start_in_view(self._window, "Opening the run…")
+            task.start_in_view(self._window, "Opening the file…")
             return
         try:
-            arrived(open_source(source))
+            arrived(open_document(source))
         except SettingError as error:
             self.failed.emit(f"In {Path(source).name}, {error}")
         except InputError as error:
@@ -72,7 +70,7 @@ class Documents(QObject):
         if ask_trust(self._window, name, code):
             self._load(source, then)
 
-    def _arrive(self, then: Callable[[], None], start: Settings | Timeline) -> None:
+    def _arrive(self, then: Callable[[], None], start: Document) -> None:
         if may_run(self._window, start):
             self.opened.emit(start)
             then()

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QInputDialog, QMenu, QMessageBox
 
 from engine import __version__, limits
-from gui.workspace import LAYOUTS
+from gui.time_bar import TABS
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -18,7 +18,16 @@ _NUMBERED_VIEWS = 7
 
 def fill_menu_bar(window: "Window", view_menu: QMenu) -> None:
     bar = window.menuBar()
-    menus = [_file(window), _run(window), window.branches, _view(window, view_menu), _help(window)]
+    run, experiments = _run(window), window.experiments
+    menus = [
+        _file(window),
+        run,
+        window.branches,
+        experiments.menu,
+        _view(window, view_menu),
+        _help(window),
+    ]
+    experiments.run_menus = [run, window.branches, window.exporter.menu]
     for menu in menus:
         bar.addMenu(menu)
         window.addActions(menu.actions())  # so that their keys work while the bar is hidden
@@ -32,7 +41,7 @@ def _file(window: "Window") -> QMenu:
     menu.addAction(window.recovery.reopen)
     menu.addMenu(documents.examples)
     menu.addSeparator()
-    menu.addAction("&Save run…", QKeySequence.StandardKey.Save, window.exporter.save_run)
+    menu.addAction("&Save…", QKeySequence.StandardKey.Save, window.save)
     menu.addMenu(window.exporter.menu)
     menu.addSeparator()
     menu.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close)
@@ -68,9 +77,9 @@ def _run(window: "Window") -> QMenu:
 
 def _view(window: "Window", menu: QMenu) -> QMenu:
     workspace = window.workspace
-    for index, layout in enumerate(LAYOUTS.values()):
+    for index, title in enumerate(TABS):
         choose = partial(window.time_bar.tabs.setCurrentIndex, index)
-        menu.addAction(f"{layout.title} tab", QKeySequence(str(index + 1)), choose)
+        menu.addAction(f"{title} tab", QKeySequence(str(index + 1)), choose)
     menu.addSeparator()
     for index, dock in enumerate(workspace.docks.values()):
         if index < _NUMBERED_VIEWS:
@@ -82,6 +91,8 @@ def _view(window: "Window", menu: QMenu) -> QMenu:
     menu.addAction(window.presenter.action)
     menu.addAction("&Full screen", QKeySequence("F11"), partial(_toggle_full_screen, window))
     menu.addMenu(window.appearance.menu)
+    for action in (*menu.actions()[: len(TABS)], *menu.actions()[-3:]):
+        action.setProperty("anywhere", True)  # the rest are for the tabs that show a run
     return menu
 
 

@@ -41,7 +41,11 @@ class ExamplesMenu(ListMenu):
     def __init__(self, parent: QWidget) -> None:
         super().__init__("E&xamples", parent)
         for group, members in groupby(examples().items(), lambda item: item[1].group):
-            menu = ListMenu(f"More {group}", self) if group else self
+            menu = (
+                ListMenu(group.capitalize() if group == "experiments" else f"More {group}", self)
+                if group
+                else self
+            )
             menu.fill([(name, each.title, each.description) for name, each in members])
             if group:
                 menu.chosen.connect(self.chosen)

@@ -94,6 +94,7 @@ class Presenter(QWidget):
             assert line.parameter
             editor = self.editors[line.key] = editor_for(line.parameter)
             editor.edited.connect(partial(self._form.try_edit, line.key))
+            editor.hovered.connect(partial(self._form.hover, line.key))
             editor.abandoned.connect(self._follow)
             for field in editor.fields:
                 if editor.findChild(Slider):

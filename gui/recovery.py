@@ -43,6 +43,10 @@ def _state(timeline: Timeline) -> object:
     ]
 
 
+def last_experiment() -> Path:
+    return _home() / "last-experiment.evo"
+
+
 class Recovery(QFrame):
     """The banner with the offer, which interrupts nothing; and the saving behind it."""
 

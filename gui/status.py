@@ -22,6 +22,7 @@ class Status(QWidget):
     def __init__(self) -> None:
         super().__init__(accessibleName="Status")
         self.progress = self._state = self._news = self._delay = ""
+        self._aside: str | None = None  # said in place of the run's progress
         self._zoom = 1.0
         self._was_playing = False
         self._forget = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
@@ -29,7 +30,7 @@ class Status(QWidget):
 
     @property
     def message(self) -> str:
-        return self._delay or self._news or self._state
+        return self._delay or self._news or (self._state if self._aside is None else "")
 
     def set_theme(self, theme: Theme) -> None:
         self._zoom = theme.zoom
@@ -58,6 +59,11 @@ class Status(QWidget):
         self.setAccessibleDescription(self.progress)
         self.update()
 
+    def show_instead(self, text: str | None) -> None:
+        """Something other than the run; or with None, the run again."""
+        self._aside = text
+        self.update()
+
     def show_delay(self, done: float) -> None:
         self._delay = f"Making that generation again… {done:.0%}. End gives up."
         self.update()
@@ -81,8 +87,9 @@ class Status(QWidget):
             painter.scale(self._zoom, self._zoom)
             painter.setFont(figures(16, bold=True))
             room = QRect(10, 0, round(self.width() / self._zoom) - 20, _HEIGHT - 2)
-            painter.drawText(room, middle, self.progress)
-            room.setLeft(painter.boundingRect(room, middle, self.progress).right() + 24)
+            headline = self.progress if self._aside is None else self._aside
+            painter.drawText(room, middle, headline)
+            room.setLeft(painter.boundingRect(room, middle, headline).right() + 24)
             painter.setFont(font() if is_news else figures())
             if not is_news:
                 painter.setPen(self.palette().placeholderText().color())

@@ -25,6 +25,7 @@ class Theme:
     population: str
     best: str
     optimum: str
+    usual: str  # what many runs do
     terrain: str
     ground: str
     poor: str  # the two ends of a heat map
@@ -76,6 +77,7 @@ LIGHT = Theme(
     population="#0072b2",
     best="#e68a00",
     optimum="#008a63",
+    usual="#7a68c7",
     terrain="#66727f",
     ground="#eef1f5",
     poor="#8792a0",
@@ -99,6 +101,7 @@ DARK = Theme(
     population="#56b4e9",
     best="#ffb02e",
     optimum="#2fd0a0",
+    usual="#b3a6f5",
     terrain="#97a3b1",
     ground="#272f39",
     poor="#12161b",
@@ -114,8 +117,9 @@ DARK = Theme(
 PRINT = replace(LIGHT, window=LIGHT.paper, ink="#000000")
 
 Shape: TypeAlias = Literal[
-    "line", "dashes", "dots", "circle", "ring", "star", "diamond", "cross", "block", "bar"
+    "line", "dashes", "dots", "circle", "ring", "star", "diamond", "cross", "block", "shade", "bar"
 ]
+SHADE = 0.22  # the opacity of a band
 
 
 @dataclass(frozen=True)
@@ -145,6 +149,8 @@ RECORD_LINE = Mark("Best so far", "ink", "dashes", 1.5)
 MEAN_LINE = Mark("Mean", "population", "line", 2)
 WORST_LINE = Mark("Worst", "terrain", "line", 1)
 OPTIMUM_LINE = Mark("Optimum", "optimum", "dots", 2)
+USUAL_LINE = Mark("Median best so far", "usual", "line", 2)
+USUAL_BAND = Mark("Middle half", "usual", "shade", 13)
 CHANGE_LINE = Mark("Change", "muted", "dashes", 1)
 NOW_LINE = Mark("", "ink", "line", 1.5)
 
@@ -237,6 +243,26 @@ def style_sheet(theme: Theme) -> str:
     QToolButton::menu-indicator {{ subcontrol-position: right center; right: 6px; }}
     QToolButton#run {{
         background: {theme.population}; color: {theme.paper}; font-weight: 600; min-width: 70px;
+    }}
+    QToolButton#run:disabled {{ background: {theme.border}; }}
+    QProgressBar {{ border: 0; border-radius: 3px; background: {theme.border}; max-height: 6px; }}
+    QProgressBar::chunk {{ border-radius: 3px; background: {theme.population}; }}
+    QTableView {{
+        border: 0; selection-color: {theme.ink};
+        selection-background-color: {theme.tint("population", 0.22).name()};
+    }}
+    QHeaderView {{ background: {theme.paper}; }}
+    QHeaderView::section {{
+        border: 0; border-bottom: 1px solid {theme.border}; padding: 2px 1px;
+        background: {theme.paper}; color: {theme.muted};
+    }}
+    QTabBar#leaves::tab {{
+        padding: 4px 9px; border-bottom: 2px solid transparent; color: {theme.muted};
+    }}
+    QTabBar#leaves::tab:selected {{ border-color: {theme.population}; color: {theme.ink}; }}
+    QLabel#footnote {{
+        color: {theme.muted}; background: {theme.paper}; padding: 2px 4px 3px;
+        font-size: {round(12 * theme.zoom)}px;
     }}
     QLineEdit {{
         border: 1px solid {theme.border}; border-radius: 3px; padding: 1px 2px;

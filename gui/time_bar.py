@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
 )
-from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QMenu, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QMenu, QToolButton, QWidget
 
 from engine import limits
 from engine.session import Session
@@ -22,9 +22,11 @@ from engine.timeline import Branch, Timeline
 from engine.wording import shorten
 from gui.frame import Frame
 from gui.theme import LIGHT, branch_role
-from gui.widgets import Slider, plain_label, tool_button
+from gui.widgets import Slider, plain_label, tab_bar, tool_button
 from gui.worker import Engine
 from gui.workspace import LAYOUTS
+
+TABS = (*(layout.title for layout in LAYOUTS.values()), "Experiment")
 
 _HANDLE = 14
 
@@ -163,12 +165,9 @@ class BranchMenu(QMenu):
 class TimeBar(QWidget):
     def __init__(self, branches: BranchMenu) -> None:
         super().__init__()
-        self.tabs = QTabBar(drawBase=False, usesScrollButtons=False, expanding=False)
-        self.tabs.setObjectName("tabs")
-        self.tabs.setAccessibleName("Workspaces")
+        self.tabs = tab_bar("Workspaces", TABS, "tabs")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        for index, layout in enumerate(LAYOUTS.values()):
-            self.tabs.addTab(layout.title)
+        for index in range(len(TABS)):
             self.tabs.setTabToolTip(index, f"Key {index + 1}")
         self.scrubber = Scrubber()
         self.scrubber.setMinimumHeight(20)
@@ -180,9 +179,14 @@ class TimeBar(QWidget):
         row.setContentsMargins(0, 0, 0, 4)
         row.addWidget(self.tabs)
         row.addSpacing(14)
-        row.addWidget(plain_label("Timeline", "note"))
-        row.addWidget(self.scrubber, stretch=1)
-        row.addWidget(self._button)
+        self.timeline = QWidget()
+        inner = QHBoxLayout(self.timeline)
+        inner.setContentsMargins(0, 0, 0, 0)
+        inner.addWidget(plain_label("Timeline", "note"))
+        inner.addWidget(self.scrubber, stretch=1)
+        inner.addWidget(self._button)
+        row.addWidget(self.timeline, stretch=1)
+        row.addStretch()
 
     def show_frame(self, frame: Frame, is_current: bool) -> None:
         self.scrubber.show_frame(frame, is_current)

@@ -1,12 +1,16 @@
 """Qt's controls, adjusted so that the wheel scrolls past them and Space is not stolen."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QHBoxLayout,
     QLabel,
     QSlider,
+    QTabBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -32,6 +36,34 @@ def tool_button(text: str, tip: str = "") -> QToolButton:
     button.setToolTip(tip)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
+
+
+def tab_bar(name: str, titles: Iterable[str], style: str = "leaves") -> QTabBar:
+    bar = QTabBar(drawBase=False, usesScrollButtons=False, expanding=False)
+    bar.setObjectName(style)
+    bar.setAccessibleName(name)
+    bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    for title in titles:
+        bar.addTab(title)
+    return bar
+
+
+def outlined(text: str, tip: str = "") -> QToolButton:
+    button = tool_button(text, tip)
+    button.setObjectName("outlined")
+    return button
+
+
+def beside(*widgets: QWidget, stretching: QWidget | None = None) -> QWidget:
+    """In a row. If none is stretching, they keep to the left."""
+    row = QHBoxLayout(holder := QWidget())
+    row.setContentsMargins(0, 0, 0, 0)
+    row.setSpacing(4)
+    for widget in widgets:
+        row.addWidget(widget, stretch=int(widget is stretching))
+    if stretching is None:
+        row.addStretch()
+    return holder
 
 
 def stacked(*widgets: QWidget, stretching: QWidget) -> QWidget:

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QEventLoop, QPoint, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QEventLoop, QPoint, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSplitter
 
 from engine.analysis.origins import follow
+from engine.experiments.results import Results
+from engine.files.sources import Document, open_source
 from engine.problems.child import busy_seconds
 from engine.session import Session
 from engine.settings import Settings
@@ -18,7 +20,8 @@ from engine.wording import shorten
 from gui.appearance import Appearance
 from gui.controls import Controls
 from gui.documents import Documents
-from gui.export.exporter import Exporter
+from gui.experiment.tab import ExperimentTab
+from gui.export.run_exporter import RunExporter
 from gui.frame import Frame
 from gui.menu_bar import fill_menu_bar
 from gui.menus import EarlierRunsMenu
@@ -39,10 +42,12 @@ from gui.workspace import LAYOUTS, Workspace
 
 
 class Window(QMainWindow):
-    def __init__(self, start: Settings | Timeline, source: str) -> None:
+    def __init__(self, document: Document, source: str) -> None:
         super().__init__()
+        start = open_source("sine-peaks") if isinstance(document, Results) else document
         self.frame: Frame | None = None
         self._sought: tuple[int, int | None] | None = None  # a generation, and whom to select in it
+        self._tentative: Settings | None = None  # what a slider is being dragged past
         self._draft: dict[str, str] = {}  # typed by hand, and not yet used
         self.engine = Engine(self, start)
         self.appearance = Appearance(self)
@@ -50,7 +55,7 @@ class Window(QMainWindow):
         self.workspace = Workspace(self.appearance.theme)
         self.status = Status()
         figures = [view for view in self.workspace.views.values() if isinstance(view, Figure)]
-        self.exporter = Exporter(self, figures, self._settled_frame)
+        self.exporter = RunExporter(self, figures, self._settled_frame)
         self.documents = Documents(self)
         self.earlier_runs = EarlierRunsMenu(self)
         self.branches = BranchMenu(self, self.engine)
@@ -58,13 +63,16 @@ class Window(QMainWindow):
         view_menu = QMenu("&View", self)
         self.controls = Controls(self.documents.examples, view_menu, self.exporter.menu)
         self.presenter = Presenter(self, self.form, self.controls.speed)
-        self.presenter.furniture = (self.menuBar(), self.controls, self.form)
+        self.experiments = ExperimentTab(self)
+        self.presenter.furniture = (self.menuBar(), self.controls, self.experiments.side)
         self.recovery = Recovery(lambda: self.frame.timeline if self.frame else None)
         fill_menu_bar(self, view_menu)
         self._lay_out()
         self._connect_running()
         self._connect_views()
         self._connect_files()
+        if isinstance(document, Results):
+            self.open(document)
         self.documents.announce(source)
 
     # Building
@@ -72,8 +80,9 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         self.addToolBar(self.controls)
         splitter = QSplitter(childrenCollapsible=False)
-        splitter.addWidget(self.form)
-        splitter.addWidget(stacked(self.time_bar, self.workspace, stretching=self.workspace))
+        pages = self.experiments.pages
+        splitter.addWidget(self.experiments.side)
+        splitter.addWidget(stacked(self.time_bar, pages, stretching=pages))
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([self.form.minimumWidth(), 10_000])
         center = stacked(self.recovery, splitter, self.presenter, self.status, stretching=splitter)
@@ -95,6 +104,7 @@ class Window(QMainWindow):
         self.engine.kept_waiting.connect(self.status.show_wait)
         self.engine.refused.connect(self.complain)
         self.form.changed.connect(self._on_edited)
+        self.form.hovered.connect(self._on_hovered)
         self.form.refused.connect(self.status.say)
         self.form.by_hand_wanted.connect(self.give_by_hand)
         controls.run.triggered.connect(self._play_or_pause)
@@ -113,7 +123,7 @@ class Window(QMainWindow):
         self.appearance.changed.connect(self._set_theme)
         self._set_theme(self.appearance.theme)
         self.presenter.zoomed.connect(self.appearance.set_zoom)
-        bar.tabs.currentChanged.connect(lambda index: workspace.switch(list(LAYOUTS)[index]))
+        bar.tabs.currentChanged.connect(self._on_tab_chosen)
         bar.scrubber.sought.connect(self.seek)
         workspace.picked.connect(self.select)
         workspace.sought.connect(self.seek)
@@ -128,14 +138,14 @@ class Window(QMainWindow):
         for each in (self.documents, self.exporter):
             each.said.connect(self.status.say)
             each.failed.connect(self.complain)
-        self.documents.opened.connect(self._on_opened)
+        self.documents.opened.connect(self.open)
         self.exporter.saved.connect(self.documents.recent_files.remember)
         self.recovery.wanted.connect(self.documents.recover)
         self.documents.recovered.connect(self.recovery.on_recovered)
 
     def _set_theme(self, theme: Theme) -> None:
         self.branches.theme = theme
-        for each in (self.controls, self.workspace, self.status):
+        for each in (self.controls, self.workspace, self.status, self.experiments):
             each.set_theme(theme)
 
     # From the engine
@@ -175,9 +185,8 @@ class Window(QMainWindow):
         is_open = (
             not self.workspace.docks["schemata"].isHidden() or self.workspace.tab == "schemata"
         )
-        self.frame = replace(
-            frame, highlight=self.workspace.lab.highlight(frame) if is_open else None
-        )
+        highlight = self.workspace.lab.highlight(frame) if is_open else None
+        self.frame = replace(frame, highlight=highlight, tentative=self._tentative)
         self.workspace.display(self.frame)
 
     def _show_again(self) -> None:
@@ -186,6 +195,24 @@ class Window(QMainWindow):
 
     # From the user
 
+    def open(self, document: Document) -> None:
+        if isinstance(document, Results):
+            self.experiments.open(document)
+        else:
+            self.show_run(document)
+            self.experiments.on_opened(isinstance(document, Timeline))
+
+    def show_run(self, start: Settings | Timeline) -> None:
+        self.form.show_settings(_opening(start), afresh=True)
+        self.workspace.stepper.rewind()
+        self.engine.ask(partial(Session.open, start=start))
+
+    def save(self) -> None:
+        if self.experiments.is_shown:
+            self.experiments.lab.save.trigger()
+        else:
+            self.exporter.save_run()
+
     def select(self, place: int | None) -> None:
         if self.frame:
             self._show(replace(self.frame, selected=place))
@@ -193,7 +220,7 @@ class Window(QMainWindow):
                 self.workspace.reveal("inspector")
 
     def seek(self, number: int, place: int | None = None) -> None:
-        self._commit_typing()
+        self.commit_typing()
         self._sought = (number, place)
         self.engine.ask(partial(Session.seek, number=number))
 
@@ -238,11 +265,11 @@ class Window(QMainWindow):
         self.engine.ask(Session.restart)
 
     def _prepare(self, warning: bool = True) -> None:
-        self._commit_typing()
+        self.commit_typing()
         kept = warning and self.form.has_errors
         self.status.say("The setting marked in red is not in use." if kept else "")
 
-    def _commit_typing(self) -> None:
+    def commit_typing(self) -> None:
         """Buttons and menus take no focus, so a field would not otherwise know that it is done."""
         if isinstance(field := QApplication.focusWidget(), Field):
             field.commit()
@@ -264,22 +291,31 @@ class Window(QMainWindow):
         else:
             self.controls.seed.mark(True)
 
-    def _on_opened(self, start: Settings | Timeline) -> None:
-        self.form.show_settings(_opening(start), afresh=True)
-        self.workspace.stepper.rewind()
-        self.engine.ask(partial(Session.open, start=start))
+    def _on_hovered(self, settings: Settings | None) -> None:
+        self._tentative = settings
+        if settings:
+            self._show_again()
+        else:  # a frame that comes after the edit, if there is one
+            QTimer.singleShot(0, self, lambda: self.engine.send(lambda worker: None))
+
+    def _on_tab_chosen(self, index: int) -> None:
+        self.commit_typing()
+        if index < len(LAYOUTS):
+            self.workspace.switch(list(LAYOUTS)[index])
+        self.experiments.set_shown(index >= len(LAYOUTS))
 
     def _recall(self, timeline: Timeline) -> None:
         self.form.show_settings(_opening(timeline), afresh=True)
         self.engine.ask(partial(Session.recall, timeline=timeline))
         self.status.say("")
+        self.experiments.on_opened(is_run=True)
 
     def _on_stepper_toggled(self, visible: bool) -> None:
         self.engine.send(partial(Worker.set_previews, previews=visible))
 
     def _settled_frame(self) -> Frame:
         """The frame on screen, once it shows whatever was being typed."""
-        self._commit_typing()
+        self.commit_typing()
         while not self.frame or self.frame.commands < self.engine.commands:
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         return self.frame
@@ -303,7 +339,7 @@ class Window(QMainWindow):
             self.documents.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.exporter.may_close():
+        if not (self.exporter.may_close() and self.experiments.may_close()):
             event.ignore()
             return
         self.presenter.action.setChecked(False)
@@ -312,6 +348,7 @@ class Window(QMainWindow):
         self.engine.close()
         end_all(self)
         self.recovery.finish()
+        self.experiments.finish()
 
 
 def _opening(start: Settings | Timeline) -> Settings:

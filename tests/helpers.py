@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engine.batch import Batch
 from engine.dice import Dice
 from engine.encodings import bits
 from engine.files.sources import read_source
@@ -59,9 +60,26 @@ def setup_of(settings):
 
 
 def finished(settings, seeds=None, **options):
-    run = Run(settings, seeds, **options)
+    """A run at its end; or, given seeds, their batch."""
+    if seeds is not None:
+        return LoggedBatch(settings, seeds)
+    run = Run(settings, **options)
     run.finish()
     return run
+
+
+def alone(settings, seed):
+    return finished(settings.model_copy(update={"seed": seed}))
+
+
+class LoggedBatch(Batch):
+    def __init__(self, settings, seeds):
+        super().__init__(settings, seeds, thorough=True)
+        self._legs = [(leg.runs, leg.rows) for leg in self.legs()]
+
+    def log(self, run):
+        parts = [rows[:, runs.searchsorted(run)] for runs, rows in self._legs if run in runs]
+        return np.concatenate(parts)[: self.rows["generation"][run] + 1]
 
 
 def example(name, **values):

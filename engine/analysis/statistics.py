@@ -57,34 +57,44 @@ def summarize(
     generations: Sequence[Generation], stacked: dict[str, Array], before: Array, setup: Setup
 ) -> Array:
     """The rows (generations, runs) that follow `before`, for these generations, shelved."""
-    problem = setup.problem
-    score, born = stacked["score"], stacked["brood"]
-    evaluations = np.array([generation.evaluations for generation in generations])
-    best, mean, worst, deviation = _describe(score)
+    best, mean, worst, deviation = describe(stacked["score"])
+    rows = _tally(generations, best, stacked["brood"], before, setup)
+    fitness = setup.problem.fitness(np.array([best, mean, worst]))
+    rows["best"], rows["mean"], rows["worst"] = fitness
+    rows["std"] = deviation
+    rows["diversity"] = setup.genome.diversity(stacked["genes"])
+    return rows
 
+
+def tally(generations: Sequence[Generation], before: Array, setup: Setup) -> Array:
+    """The same rows with only the best so far and the counts, which is all an experiment needs."""
+    score = np.array([generation.population.score for generation in generations])
+    born = np.array([generation.children.score for generation in generations])
+    return _tally(generations, score.max(axis=-1), born, before, setup)
+
+
+def _tally(
+    generations: Sequence[Generation], best: Array, born: Array, before: Array, setup: Setup
+) -> Array:
     # A child counts toward the best so far even if it does not survive.
-    record = problem.score(before["best_so_far"])
+    record = setup.problem.score(before["best_so_far"])
     records = np.maximum.accumulate([record, *np.maximum(best, born.max(axis=-1))])
-    numbers = before["generation"] + np.arange(1, len(score) + 1)[:, None]
+    numbers = before["generation"] + np.arange(1, len(best) + 1)[:, None]
     improved_at = np.where(
         records[1:] > records[:-1], numbers, before["generation"] - before["stall"]
     )
-
-    rows = np.empty(best.shape, ROW)
-    rows["generation"] = numbers
-    rows["evaluations"] = before["evaluations"] + evaluations.reshape(len(rows), -1).cumsum(axis=0)
-    rows["best"], rows["mean"], rows["worst"], rows["best_so_far"] = problem.fitness(
-        np.array([best, mean, worst, records[1:]])
-    )
-    rows["std"] = deviation
-    rows["diversity"] = setup.genome.diversity(stacked["genes"])
     invalid = born == -np.inf
     if setup.kept:
         invalid &= ~np.array([generation.spared for generation in generations])
-    rows["invalid"] = before["invalid"] + _count(invalid).cumsum(axis=0)
-    moves = np.array([generation.moves for generation in generations]).reshape(len(rows), -1)
-    rows["moves"] = before["moves"] + moves.cumsum(axis=0)
+
+    rows = np.zeros(best.shape, ROW)
+    rows["generation"] = numbers
+    rows["best_so_far"] = setup.problem.fitness(records[1:])
     rows["stall"] = numbers - np.maximum.accumulate(improved_at)
+    rows["invalid"] = before["invalid"] + _count(invalid).cumsum(axis=0)
+    for name in ("evaluations", "moves"):
+        counts = np.array([getattr(generation, name) for generation in generations])
+        rows[name] = before[name] + counts.reshape(len(rows), -1).cumsum(axis=0)
     return rows
 
 
@@ -92,7 +102,7 @@ def _count(flags: Array) -> Array:
     return flags.sum(axis=-1) if flags.any() else np.zeros(flags.shape[:-1], int)
 
 
-def _describe(score: Array) -> tuple[Array, Array, Array, Array]:
+def describe(score: Array) -> tuple[Array, Array, Array, Array]:
     """The best, mean, worst and standard deviation of the valid scores along the last axis."""
     invalid = score == -np.inf
     count = score.shape[-1] - _count(invalid)

@@ -41,7 +41,7 @@ class Finding(NamedTuple):
 
 
 _IDENTICAL = Finding(Verdict.IDENTICAL, "every generation repeats, bit for bit")
-_CONSISTENT = Finding(Verdict.CONSISTENT, "it repeats, but for another computer's rounding")
+CONSISTENT = Finding(Verdict.CONSISTENT, "it repeats, but for another computer's rounding")
 
 
 def verify(timeline: Timeline, progress: Progress = silently) -> Finding:
@@ -52,7 +52,7 @@ def verify(timeline: Timeline, progress: Progress = silently) -> Finding:
         with np.errstate(all="ignore"):
             for finding in audit.findings(part(progress, index / count, 1 / count)):
                 if finding.verdict > worst.verdict:
-                    named = count > 1 and finding is not _CONSISTENT
+                    named = count > 1 and finding is not CONSISTENT
                     prefix = f"in branch {branch.letter}, " if named else ""
                     worst = finding._replace(reason=prefix + finding.reason)
                 if worst.verdict == Verdict.MISMATCH:
@@ -92,7 +92,7 @@ class _Audit:
             if generation.missed:
                 yield self._doubt(number, "the population does not follow from what came before")
             elif generation.rounded:
-                yield _CONSISTENT
+                yield CONSISTENT
 
     def _check_fitness(self, stretch: Stretch) -> Iterator[Finding]:
         setup = stretch.era.setup
@@ -108,7 +108,7 @@ class _Audit:
                     continue
                 agreed = self._agree(genes, score, noise, setup)
                 yield (
-                    _CONSISTENT
+                    CONSISTENT
                     if agreed
                     else self._doubt(number, "a fitness is not that of its chromosome")
                 )
@@ -126,7 +126,7 @@ class _Audit:
         for name in ROW.names or ():
             if np.array_equal(ours[name], theirs[name], equal_nan=True):
                 continue
-            yield _CONSISTENT
+            yield CONSISTENT
             if name == "stall" and self._has_gaps:  # a last digit can count as an improvement
                 continue
             close = np.isclose(theirs[name], ours[name], 0, np.nan_to_num(margin), equal_nan=True)

@@ -1,6 +1,5 @@
 """A run as CSV: its statistics, or all its individuals."""
 
-import csv
 from collections.abc import Iterable, Iterator
 from itertools import repeat
 from pathlib import Path
@@ -12,7 +11,7 @@ from engine.analysis.cycles import CYCLE_COLUMNS, cycle_columns, is_tdr
 from engine.encodings import bits
 from engine.encodings.base import Genome
 from engine.encodings.binary import BitString
-from engine.files.output import replacing
+from engine.files.sheets import write_csv
 from engine.population import Array
 from engine.progress import Progress, silently
 from engine.settings.differences import change_notes
@@ -24,11 +23,11 @@ _CELLS_AT_ONCE = 20_000
 
 
 def write_log(snapshot: Snapshot, path: Path, progress: Progress = silently) -> None:
-    _write(path, log_rows(snapshot, progress))
+    write_csv(path, log_rows(snapshot, progress))
 
 
 def write_individuals(snapshot: Snapshot, path: Path, progress: Progress = silently) -> None:
-    _write(path, _individual_rows(snapshot, progress))
+    write_csv(path, _individual_rows(snapshot, progress))
 
 
 def individuals_bytes(snapshot: Snapshot) -> int:
@@ -99,8 +98,3 @@ def _cells(column: Array) -> list[Any]:
     for row in np.flatnonzero(np.isnan(column)):
         cells[row] = ""
     return cells
-
-
-def _write(path: Path, rows: Rows) -> None:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(rows)

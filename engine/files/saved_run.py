@@ -1,42 +1,26 @@
-"""A saved run (.evo): a zip of JSON and .npy arrays. It is data through and through."""
+"""A saved run: every branch, with its settings and its past."""
 
-import json
-import zlib
 from pathlib import Path
 from string import ascii_uppercase
-from tokenize import TokenError
-from typing import IO, Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from typing import Any
 
 import numpy as np
-from numpy.lib.format import header_data_from_array_1_0, read_array, write_array_header_1_0
 from pydantic import BaseModel, Field
 
-from engine import __version__, limits
+from engine import limits
 from engine.analysis.statistics import ROW
 from engine.computer import fingerprint
-from engine.errors import InputError, SettingError, unreadable
-from engine.files.output import replacing
+from engine.files.archive import Archive, opened, stored_settings, write_archive
 from engine.history import Checkpoint, History, shelved
 from engine.population import Array
-from engine.progress import Progress, part, silently
+from engine.progress import Progress, silently
 from engine.replay import Replay
-from engine.settings import Settings, resolve
 from engine.snapshot import Snapshot
 from engine.timeline import Branch, Timeline
 
 FORMAT = 1
-SUFFIX = ".evo"
 
-_KIND, _INDEX = "evolectern run", "run.json"
 _HISTORY_BYTES = 64_000_000  # for each branch
-_BYTES_AT_ONCE = 2**20
-
-# What zipfile, json, numpy and pydantic raise for a file that is not as we wrote it.
-_DAMAGE = (
-    *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
-    *(ValueError, KeyError, TypeError, SyntaxError, TokenError, OverflowError),
-)
 
 
 class _Entry(BaseModel, strict=True, allow_inf_nan=False, defer_build=True):
@@ -59,54 +43,25 @@ def save_run(
 ) -> None:
     branches = [branch.within(budget) for branch in timeline.branches]
     index = {
-        "kind": _KIND,
-        "format": FORMAT,
-        "program": __version__,
         "current": timeline.current.letter,
         "branches": [_entry(branch).model_dump() for branch in branches],
     }
     arrays = {
-        f"{branch.letter}/{name}.npy": array
+        f"{branch.letter}/{name}": array
         for branch in branches
         for name, array in _arrays(branch.snapshot).items()
     }
-    text = json.dumps(index, indent=1, allow_nan=False)
-    total = sum(array.nbytes + 1000 for array in arrays.values()) + len(text)
-    if total > limits.SAVED_RUN_BYTES:
-        raise InputError(f"These branches are {_over_the_limit(total)}; delete some, then save.")
-    with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(_INDEX, text)
-        done = 0
-        for name, array in arrays.items():
-            with archive.open(name, "w") as member:
-                _write_array(member, array, part(progress, done / total, array.nbytes / total))
-            done += array.nbytes
+    write_archive(path, "run", FORMAT, index, arrays, progress)
 
 
 def open_run(path: Path, progress: Progress = silently) -> Timeline:
-    try:
-        with ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-            if size > limits.SAVED_RUN_BYTES:
-                raise InputError(f"{path} unpacks to {_over_the_limit(size)}.")
-            index = _read_index(archive, path)
-            entries = [_Entry.model_validate(entry) for entry in index["branches"]]
-            letters = [entry.letter for entry in entries]
-            if len(set(letters)) < len(letters):
-                raise ValueError("two branches have one letter")
-            branches = tuple(_read_branch(archive, entry, progress) for entry in entries)
-            return Timeline(branches, branches[letters.index(index["current"])])
-    except SettingError as error:
-        raise InputError(f"{path} is damaged: in its settings, {error}") from None
-    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        raise unreadable(path, error) from None
-    except _DAMAGE:
-        with path.open("rb") as file:
-            if file.read(2) != b"PK":
-                raise _foreign(path) from None
-        raise InputError(
-            f"{path} is damaged or cut short; copy it again from where it was saved."
-        ) from None
+    with opened(path, "run", FORMAT) as archive:
+        entries = [_Entry.model_validate(entry) for entry in archive.index["branches"]]
+        letters = [entry.letter for entry in entries]
+        if len(set(letters)) < len(letters):
+            raise ValueError("two branches have one letter")
+        branches = tuple(_read_branch(archive, entry, progress) for entry in entries)
+        return Timeline(branches, branches[letters.index(archive.index["current"])])
 
 
 def _entry(branch: Branch) -> _Entry:
@@ -137,35 +92,12 @@ def _arrays(snapshot: Snapshot) -> dict[str, Array]:
     return arrays
 
 
-def _write_array(member: IO[bytes], array: Array, progress: Progress) -> None:
-    """As numpy.save does, but a piece at a time."""
-    array = np.ascontiguousarray(array)
-    write_array_header_1_0(member, header_data_from_array_1_0(array))
-    data = array.reshape(-1).view(np.uint8)
-    for start in range(0, len(data), _BYTES_AT_ONCE):
-        progress(start / len(data))
-        member.write(data[start : start + _BYTES_AT_ONCE].data)
-
-
-def _read_index(archive: ZipFile, path: Path) -> dict[str, Any]:
-    index = json.loads(archive.read(_INDEX)) if _INDEX in archive.namelist() else None
-    if not isinstance(index, dict) or index.get("kind") != _KIND:
-        raise _foreign(path)
-    if index["format"] > FORMAT:
-        raise InputError(f"{path} was saved by a newer Evolectern; upgrade this one to open it.")
-    return index
-
-
-def _read_branch(archive: ZipFile, entry: _Entry, progress: Progress) -> Branch:
+def _read_branch(archive: Archive, entry: _Entry, progress: Progress) -> Branch:
     def read(name: str, kind: Any, *shape: int) -> Array:
         progress(0)
-        with archive.open(f"{entry.letter}/{name}.npy") as member:
-            array = read_array(member, allow_pickle=False)
-        if array.shape != shape:
-            raise ValueError(f"{name} has the wrong shape")
-        return array.astype(kind, casting="equiv", order="C", copy=False)
+        return archive.array(f"{entry.letter}/{name}", kind, *shape)
 
-    settings, last = _settings(entry.settings), entry.generations
+    settings, last = stored_settings(entry.settings), entry.generations
     setup = settings.setup(settings.algorithm_after(last))
     kept, genome = -(-last // entry.stride) + 1, setup.genome
     shelves = {
@@ -193,14 +125,8 @@ def _read_branch(archive: ZipFile, entry: _Entry, progress: Progress) -> Branch:
         seconds=entry.seconds,
         elsewhere=tuple(each for each in entry.computers if each != fingerprint()),
     )
-    plan = settings if entry.plan is None else _settings(entry.plan)
+    plan = settings if entry.plan is None else stored_settings(entry.plan)
     return Branch(snapshot, plan, entry.letter, entry.name, entry.fork, entry.pinned)
-
-
-def _settings(data: dict[str, Any]) -> Settings:
-    if "file" in data["problem"]:
-        raise ValueError("a saved run holds its input, and reads no other file")
-    return resolve(data)
 
 
 def _is_sound(shelves: dict[str, Array], log: Array) -> bool:
@@ -211,11 +137,3 @@ def _is_sound(shelves: dict[str, Array], log: Array) -> bool:
         and ((log["stall"] >= 0) & (log["stall"] <= numbers)).all()
         and all((shelf < np.inf).all() for shelf in shelves.values())
     )
-
-
-def _foreign(path: Path) -> InputError:
-    return InputError(f"{path} is not a run that Evolectern saved.")
-
-
-def _over_the_limit(size: int) -> str:
-    return f"{size / 1e9:.1f} GB, and the limit is {limits.SAVED_RUN_BYTES / 1e9:g} GB"

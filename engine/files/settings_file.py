@@ -1,6 +1,7 @@
 """Settings as TOML."""
 
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +24,16 @@ def read_settings(path: Path) -> dict[str, Any]:
         raise InputError(
             f"{path} is not valid TOML: {error}. Text needs straight quotes, decimals a point."
         ) from None
-    if isinstance(problem := data.get("problem"), dict) and isinstance(problem.get("file"), str):
-        problem["file"] = str(path.parent / problem["file"])
-    return data
+    return dict(with_files(data, lambda file: str(path.parent / file)))
+
+
+def with_files(data: Any, rename: Callable[[str], str], key: str = "") -> Any:
+    """The same plain data, with another path in place of each that it names."""
+    if isinstance(data, dict):
+        return {name: with_files(value, rename, name) for name, value in data.items()}
+    if isinstance(data, list):
+        return [with_files(value, rename, key) for value in data]
+    return rename(data) if isinstance(data, str) and key in ("file", "problem.file") else data
 
 
 def parse_settings(text: str) -> dict[str, Any]:
@@ -39,30 +47,41 @@ def parse_assignment(text: str) -> tuple[str, Any]:
     if not key or not equals:
         raise InputError(f'--set needs KEY=VALUE, such as algorithm.population=50, not "{text}".')
     try:
-        return key.lower(), parse_settings(f"value = {value}")["value"]
+        return key.lower(), _lower_keys(tomllib.loads(f"value = {value}")["value"], key.lower())
     except (ValueError, RecursionError):
         return key.lower(), value
 
 
 def write_settings(settings: Settings, path: Path) -> None:
+    _write(settings.spelled_out(), "run", path)
+
+
+def write_experiment(source: dict[str, Any], path: Path) -> None:
+    _write(source, "experiment", path)
+
+
+def _write(data: dict[str, Any], command: str, path: Path) -> None:
     import tomli_w
 
     heading = (
-        f"# Made by Evolectern {__version__}. `evolectern run` on this file repeats the run.\n\n"
+        f"# Made by Evolectern {__version__}. "
+        f"`evolectern {command}` on this file repeats the {command}.\n\n"
     )
     with replacing(path) as draft:
-        draft.write_text(heading + tomli_w.dumps(settings.spelled_out()), encoding="utf-8")
+        draft.write_text(heading + tomli_w.dumps(data), encoding="utf-8")
 
 
-def _lower_keys(value: Any) -> Any:
+def _lower_keys(value: Any, place: str = "") -> Any:
     """Keys are folded as formulas are, since some of them name a formula's variables."""
     if isinstance(value, list):
         return [_lower_keys(item) for item in value]
     if not isinstance(value, dict):
         return value
+    if place.endswith("experiment.variants"):  # these are the user's own names
+        return {name: _lower_keys(item) for name, item in value.items()}
     lowered = {}
     for key, item in value.items():
         if plain(key) in lowered:
             raise SettingError(key, "is given twice, as letter case makes no difference; keep one.")
-        lowered[plain(key)] = _lower_keys(item)
+        lowered[plain(key)] = _lower_keys(item, f"{place}.{plain(key)}")
     return lowered

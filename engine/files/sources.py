@@ -3,16 +3,21 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from zipfile import is_zipfile
 
 from engine.errors import InputError, SettingError, suggest
+from engine.experiments.plan import make_plan
+from engine.experiments.results import Results
+from engine.files.archive import SUFFIX, holds
 from engine.files.examples import examples
-from engine.files.saved_run import SUFFIX, open_run
+from engine.files.saved_experiment import open_experiment
+from engine.files.saved_run import open_run
 from engine.files.settings_file import parse_settings, read_settings
 from engine.progress import Progress, silently
 from engine.run import Run
 from engine.settings import Settings, override, resolve
+from engine.settings.concise import concise
 from engine.timeline import Timeline
 
 _PROBLEM_FILES = {".tsp": "tsp", ".py": "python"}
@@ -20,7 +25,10 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _FIXED = "cannot change in a saved run; to start afresh, run its settings instead."
 
 
-def is_saved_run(source: str) -> bool:
+Document: TypeAlias = Settings | Timeline | Results
+
+
+def is_saved(source: str) -> bool:
     return Path(source).suffix.lower() == SUFFIX or is_zipfile(source)
 
 
@@ -28,10 +36,37 @@ def open_source(
     source: str, values: Mapping[str, Any] | None = None, progress: Progress = silently
 ) -> Settings | Timeline:
     """What a run starts or goes on from, with other values at some dotted keys."""
-    if not is_saved_run(source):
-        return resolve(override(read_source(source), values or {}))
+    if not is_saved(source):
+        data = override(read_source(source), values or {})
+        return resolve({key: value for key, value in data.items() if key != "experiment"})
     timeline = open_run(Path(source), progress)
     return _changed(timeline, values) if values else timeline
+
+
+def open_as_experiment(
+    source: str, values: Mapping[str, Any] | None = None, progress: Progress = silently
+) -> Results:
+    """An experiment to make or to finish. Any settings will do for one, even a saved run's."""
+    if not is_saved(source):
+        return Results.of(make_plan(override(read_source(source), values or {})))
+    if not holds(Path(source), "experiment"):
+        data = concise(open_run(Path(source), progress).head.recipe)
+        return Results.of(make_plan(override(data, values or {})))
+    results = open_experiment(Path(source), progress)
+    if not values:
+        return results
+    return Results.of(make_plan(override(results.plan.source, values), results.plan.files))
+
+
+def open_document(
+    source: str, values: Mapping[str, Any] | None = None, progress: Progress = silently
+) -> Document:
+    """As a run or as an experiment, whichever it is."""
+    if is_saved(source):
+        is_experiment = holds(Path(source), "experiment")
+    else:
+        is_experiment = "experiment" in override(read_source(source), values or {})
+    return (open_as_experiment if is_experiment else open_source)(source, values, progress)
 
 
 def read_source(source: str) -> dict[str, Any]:

@@ -24,12 +24,8 @@ def spin(dice: Dice, count: int) -> Spins:
 
 def winners(slices: Array, spins: Array) -> Array:
     """For each spin, the first individual whose cumulative share is at least the spin."""
-    places = np.empty(spins.shape, np.intp)
-    for run in range(len(places)):
-        wheel = np.add.accumulate(slices[run])
-        wheel /= wheel[-1]
-        places[run] = wheel.searchsorted(spins[run])
-    return places
+    wheels = np.add.accumulate(slices, axis=1)
+    return np.array(list(map(np.ndarray.searchsorted, wheels / wheels[:, -1:], spins)))
 
 
 class Wheel(Table):

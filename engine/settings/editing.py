@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.errors import SettingError
+from engine.parameters import Kind
 from engine.problems.catalogue import PROBLEMS
 from engine.problems.formula import DEFAULT_RANGE, Formula, Textbook
 from engine.problems.parser import parse
 from engine.settings.algorithm import Algorithm
 from engine.settings.methods import METHODS
 from engine.settings.models import Settings
-from engine.settings.resolve import misfits, override, resolve
+from engine.settings.resolve import assign, misfits, resolve
 
 
 def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
@@ -18,8 +19,7 @@ def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
     # An untouched problem is passed on as it is, with all that it has worked out.
     touches_problem = any(key.startswith("problem") for key in edits)
     bare = settings if touches_problem else settings.model_copy(update={"problem": Formula()})
-    before: dict[str, Any] = bare.as_dict() | {"by_hand": {}}
-    data = override(before, edits)
+    data = assign(bare.as_dict() | {"by_hand": {}}, edits)
     if not touches_problem:
         data["problem"] = settings.problem
     elif edits.get("problem.kind") == Formula.kind and isinstance(settings.problem, Textbook):
@@ -34,19 +34,19 @@ def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
         _follow_encoding(data)
     for name, slot in Algorithm.parameters().items():
         if slot.kinds and f"algorithm.{name}.kind" in edits:
-            new, old = data["algorithm"][name], before["algorithm"][name]
-            data["algorithm"][name] = _carried_over(old, new["kind"], name) | new
+            slot_data, old = data["algorithm"][name], getattr(settings.algorithm, name)
+            data["algorithm"][name] = carried_over(old, slot.kinds[slot_data["kind"]]) | slot_data
     new = Settings.model_validate(data).anchored()
     if "by_hand" not in edits:
         new = new.model_copy(update={"by_hand": settings.by_hand}).fitted()
     return _follow_optimum(settings, new)
 
 
-def _carried_over(old: dict[str, Any], kind: str, slot: str) -> dict[str, Any]:
+def carried_over(old: Kind, kind: type[Kind]) -> dict[str, Any]:
     """Another crossover keeps the probability, and another wheel the scaling."""
-    kinds = Algorithm.parameters()[slot].kinds or {}
-    had, has = kinds[old["kind"]].parameters(), kinds[kind].parameters()
-    return {k: v for k, v in old.items() if k in has and k in had and has[k].help == had[k].help}
+    had, has = old.parameters(), kind.parameters()
+    shared = {name for name in had.keys() & has.keys() if has[name].help == had[name].help}
+    return {"kind": kind.kind} | {name: x for name, x in old.as_dict().items() if name in shared}
 
 
 def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any]) -> None:

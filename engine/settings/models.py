@@ -136,9 +136,12 @@ class Settings(Table):
     def skeleton(self, algorithm: Algorithm) -> dict[str, object]:
         return algorithm.skeleton(self.setup(algorithm))
 
-    def spelled_out(self) -> dict[str, Any]:
-        """Plain data with every default written in, from which the run can be repeated."""
-        data = self.as_dict()
+    def spelled_out(self, problem: bool = True) -> dict[str, Any]:
+        """Plain data with every default written in, from which the run can be repeated.
+
+        The problem, which may be large, can be left out.
+        """
+        data = (self if problem else self.model_copy(update={"problem": None})).as_dict()
         setup = self.setup(self.algorithm)
         for name in self.encoding.idle(setup):
             del data["encoding"][name]

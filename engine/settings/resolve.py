@@ -4,15 +4,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from engine.errors import InputError, SettingError
-from engine.problems.base import Problem
+from engine.problems.base import BitProblem, Problem
 from engine.problems.catalogue import PROBLEMS
 from engine.problems.formula import Formula
 from engine.settings.algorithm import Algorithm
 from engine.settings.methods import METHODS
 from engine.settings.models import Settings
+
+Files: TypeAlias = dict[str, dict[str, Any]]  # what each problem's file holds, by its path
 
 _BUDGETS = {"generations", "evaluations", "seconds"}
 
@@ -22,7 +24,7 @@ def resolve(given: Mapping[str, Any], preferred: str = "") -> Settings:
 
     The `preferred` encoding is used if it suits, and the data asks for no other.
     """
-    problem = _problem(given.get("problem"))
+    problem = resolve_problem(given.get("problem"))
     encoding = _encoding(problem, given, preferred)
     data = _overlay(_defaults(problem, encoding, given), given) | {"problem": problem}
     if isinstance(changes := data.get("changes"), list):
@@ -33,19 +35,29 @@ def resolve(given: Mapping[str, Any], preferred: str = "") -> Settings:
 def override(given: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
     """Plain data with values set at dotted keys. A slot's kind resets the slot, and a method all.
 
-    Wholes are set before their parts, whatever the order in which they are given.
+    Another kind of problem drops the encoding and the operators that it cannot have.
     """
     data = deepcopy(dict(given))
     if "algorithm.method" in values:
         _clear_slots(data, _method({"method": values["algorithm.method"]}) or "ga")
+    problem = _as_table(values.get("problem", values.get("problem.kind")))
+    if isinstance(problem, dict):
+        with suppress(SettingError):  # a mistake is named later on
+            _clear_misfits(data, _problem_kind(problem))
+    return assign(data, values)
+
+
+def assign(data: dict[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    """Set values in place: wholes before their parts, whatever the order they are given in."""
     for key in sorted(values, key=lambda key: key.removesuffix(".kind").count(".")):
         *path, name = key.split(".")
         table = data
         for step in path:
-            table[step] = _as_table(table.get(step, {}))
-            table = table[step]
-            if not isinstance(table, dict):
+            inner = _as_table(table.get(step, {}))
+            if not isinstance(inner, dict):
                 raise SettingError(key, f"cannot be set, as {step} is not a table; set it whole.")
+            table[step] = dict(inner)  # which may be one of the values
+            table = table[step]
         if name == "kind":
             table.clear()
         table[name] = values[key]
@@ -64,11 +76,28 @@ def _clear_slots(data: dict[str, Any], method: str) -> None:
         del data["encoding"]
 
 
-def _problem(given: Any) -> Problem:
+def _clear_misfits(data: dict[str, Any], problem: type[Problem]) -> None:
+    encoding = _as_table(data.get("encoding"))
+    if isinstance(encoding, dict):
+        kind = str(encoding.get("kind", "binary")).lower()
+        if kind not in problem.encodings or issubclass(problem, BitProblem):
+            del data["encoding"]
+    if isinstance(algorithm := data.get("algorithm"), dict):
+        data["algorithm"] = {
+            name: slot
+            for name, slot in algorithm.items()
+            if not all(misfits({name: slot}, each) for each in problem.encodings)
+        }
+
+
+def resolve_problem(given: Any, files: Files | None = None) -> Problem:
+    """A file that is among the `files` is not read again, and any other joins them."""
     if not given:
         raise SettingError("problem", 'is missing; add a [problem] table, or try kind = "onemax".')
     try:
-        problem = Settings.parameters()["problem"].fill(_with_file_read(given))
+        problem = Settings.parameters()["problem"].fill(
+            _with_file_read(given, {} if files is None else files)
+        )
     except SettingError as error:
         raise error.inside("problem") from None
     if isinstance(problem, Formula) and "expression" not in problem.model_fields_set:
@@ -82,19 +111,25 @@ def _as_table(value: Any) -> Any:
     return {"kind": value} if isinstance(value, str) else value
 
 
-def _with_file_read(given: Any) -> Any:
+def _problem_kind(given: dict[str, Any]) -> type[Problem]:
+    return PROBLEMS[Settings.parameters()["problem"].choice(given.get("kind", Formula.kind))]
+
+
+def _with_file_read(given: Any, files: Files) -> Any:
     """What the file holds takes its place, so that the settings stand alone from then on."""
-    if not (isinstance(given, dict) and isinstance(given.get("file"), str)):
+    if not (isinstance(given, dict) and isinstance(path := given.get("file"), str)):
         return given
-    kind = PROBLEMS[Settings.parameters()["problem"].choice(given.get("kind", Formula.kind))]
+    kind = _problem_kind(given)
     if "file" not in kind.parameters():
         return given
     try:
-        return kind.read(Path(given["file"])) | given | {"file": None}
+        if path not in files:
+            files[path] = kind.read(Path(path))
     except SettingError:
         raise
     except InputError as error:
         raise SettingError("file", f"cannot be used. {error}") from None
+    return files[path] | given | {"file": None}
 
 
 def _method(algorithm: Any) -> str | None:

@@ -4,43 +4,46 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import Generic
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
 
 from engine.errors import InputError
-from engine.files.logs import individuals_bytes, log_rows, write_individuals, write_log
-from engine.files.saved_run import save_run
-from engine.files.settings_file import write_settings
 from engine.progress import CancelledError, Progress
 from gui.export.figures import FORMATS, Page
-from gui.frame import Frame
-from gui.task import STEPS, Task, progress_dialog
-from gui.views.base import Figure
-from gui.views.catalogue import OF_A_RUN
+from gui.task import Task
+from gui.views.base import Figure, S
 
 _FILTERS = {
     "png": "PNG image, 300 dpi (*.png)",
     "svg": "SVG drawing (*.svg)",
     "pdf": "PDF document (*.pdf)",
     "csv": "CSV table (*.csv)",
+    "md": "Markdown (*.md)",
+    "tex": "LaTeX (*.tex)",
     "toml": "Evolectern settings (*.toml)",
-    "evo": "Evolectern run (*.evo)",
+    "evo": "Evolectern run or experiment (*.evo)",
 }
-_MOST_ROWS_TO_COPY = 100_000
 
 
-class Exporter(QObject):
+class Exporter(QObject, Generic[S]):
     """Each export is of the frame that was on screen when it was asked for."""
 
     said = Signal(str)
     failed = Signal(str)
     saved = Signal(object)  # the path of a file that can be opened again
 
-    def __init__(self, window: QWidget, figures: list[Figure], frame: Callable[[], Frame]) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        figures: list[Figure[S]],
+        frame: Callable[[], S],
+        together: list[Figure[S]],
+    ) -> None:
+        """The figures that go `together` are what All plots saves."""
         super().__init__(window)
-        self._window, self._figures, self._frame = window, figures, frame
+        self._window, self._together, self._frame = window, together, frame
         self.menu = QMenu("&Export", window)
         for figure in figures:
             self.offer(self.menu.addMenu(figure.title), figure)
@@ -48,17 +51,13 @@ class Exporter(QObject):
         for format in FORMATS:
             every.addAction(f"As {format.upper()}…", partial(self.save_all, format))
         self.menu.addSeparator()
-        self.menu.addAction("&Log as CSV…", QKeySequence("Ctrl+L"), self.save_log)
-        self.menu.addAction("Copy log", self.copy_log)
-        self.menu.addAction("Every &individual as CSV…", self.save_individuals)
-        self.menu.addAction("&Settings as TOML…", QKeySequence("Ctrl+T"), self.save_settings)
 
-    def offer(self, menu: QMenu, figure: Figure) -> None:
+    def offer(self, menu: QMenu, figure: Figure[S]) -> None:
         for format in FORMATS:
             menu.addAction(f"Save as {format.upper()}…", partial(self.save, figure, format))
         menu.addAction("Copy", partial(self.copy, figure))
 
-    def save(self, figure: Figure, format: str) -> None:
+    def save(self, figure: Figure[S], format: str) -> None:
         frame = self._frame()
         if self._can_show(figure, frame) and (path := self._ask_file(f"{figure.name}.{format}")):
             # A name such as plot.pdf means what it says, whichever format was picked.
@@ -69,11 +68,7 @@ class Exporter(QObject):
     def save_all(self, format: str) -> None:
         frame = self._frame()
         folder = QFileDialog.getExistingDirectory(self._window, "Save all plots in", last_folder())
-        figures = (
-            figure
-            for figure in self._figures
-            if type(figure) in OF_A_RUN and figure.applies(frame.head.settings)
-        )
+        figures = (figure for figure in self._together if figure.suits(frame))
         paths = {figure: Path(folder, f"{figure.name}.{format}") for figure in figures}
         if folder and self._may_replace([path.name for path in paths.values() if path.exists()]):
             QSettings().setValue("folder", folder)
@@ -81,43 +76,12 @@ class Exporter(QObject):
                 for figure, path in paths.items():
                     self._page(figure, frame).save(path, format)
 
-    def copy(self, figure: Figure) -> None:
+    def copy(self, figure: Figure[S]) -> None:
         if not self._can_show(figure, self._frame()):
             return
         with suppress(CancelledError):
             QApplication.clipboard().setImage(self._page(figure, self._frame()).image())
             self.said.emit(f"Copied {figure.title}.")
-
-    def copy_log(self) -> None:
-        snapshot = self._frame().head
-        if snapshot.number > _MOST_ROWS_TO_COPY:
-            self.failed.emit(
-                f"Only {_MOST_ROWS_TO_COPY:,} rows can be copied; save the log as CSV."
-            )
-            return
-        lines = ("\t".join(map(str, row)) for row in log_rows(snapshot))
-        QApplication.clipboard().setText("\n".join(lines))
-        self.said.emit("Copied the log.")
-
-    def save_run(self) -> None:
-        self._write("run.evo", partial(save_run, self._frame().timeline), reopens=True)
-
-    def save_log(self) -> None:
-        self._write("log.csv", partial(write_log, self._frame().head))
-
-    def save_individuals(self) -> None:
-        gigabytes = individuals_bytes(self._frame().head) / 1e9
-        if gigabytes < 0.5 or self._agrees(
-            f"The table will take about {gigabytes:,.1f} GB. Go on?"
-        ):
-            self._write("individuals.csv", partial(write_individuals, self._frame().head))
-
-    def save_settings(self) -> None:
-        settings = self._frame().head.recipe
-        if path := self._ask_file("settings.toml"):
-            with self._saving(path.name):
-                write_settings(settings, path)
-                self.saved.emit(path)
 
     def may_close(self) -> bool:
         """If a file is being written, only if the user agrees to do without it."""
@@ -135,26 +99,16 @@ class Exporter(QObject):
                 task.succeeded.connect(lambda: self.saved.emit(path))
             task.start_in_view(self._window, "Writing the file…")
 
-    def _can_show(self, figure: Figure, frame: Frame) -> bool:
-        if not (applies := figure.applies(frame.head.settings)):
+    def _can_show(self, figure: Figure[S], frame: S) -> bool:
+        if not (applies := figure.suits(frame)):
             self.failed.emit(f"There is nothing in {figure.title} to export. {figure.needs}")
         return applies
 
-    def _page(self, figure: Figure, frame: Frame) -> Page:
-        """A figure that reads through the run's past may take a while, and can be cancelled."""
-        if figure.inquiry and not figure.inquiry.is_settled(frame):
-            dialog = progress_dialog(self._window, "Reading the past…")
-            dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    def _settle(self, figure: Figure[S], frame: S) -> None:
+        """Finish whatever the figure is still working out."""
 
-            def report(done: float) -> None:
-                dialog.setValue(int(done * STEPS))
-                if dialog.wasCanceled():
-                    raise CancelledError
-
-            try:
-                figure.inquiry.settle(frame, report)
-            finally:
-                dialog.deleteLater()
+    def _page(self, figure: Figure[S], frame: S) -> Page[S]:
+        self._settle(figure, frame)
         return Page(type(figure), figure.choices, frame)
 
     def _ask_file(self, name: str) -> Path | None:

@@ -1,9 +1,7 @@
 """Figures for print: on white, with a title and a caption, whatever the window looks like."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import (
@@ -17,26 +15,20 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.files.output import replacing
-from engine.settings import Settings
-from engine.settings.methods import METHODS
-from engine.timeline import Timeline
-from gui.application import application
-from gui.frame import Frame
 from gui.theme import PRINT, font
-from gui.views.base import Figure
-from gui.views.catalogue import OF_A_RUN
+from gui.views.base import Figure, S
 
 FORMATS = ("png", "svg", "pdf")
 _SCREEN_DPI, _PRINT_DPI = 96, 300
 _HEADING = 50
 
 
-class Page:
+class Page(Generic[S]):
     """A view and a frame, to be laid out for paper."""
 
-    def __init__(self, kind: type[Figure], choices: dict[str, Any], frame: Frame) -> None:
+    def __init__(self, kind: type[Figure[S]], choices: dict[str, Any], frame: S) -> None:
         self._kind, self._choices, self._frame = kind, choices, frame
-        self._title = f"{kind.title}: {frame.snapshot.setup.problem.title}"
+        self._title = f"{kind.title}: {frame.title}"
         self._size = kind.page_size(frame) + QSize(0, _HEADING)
 
     def save(self, path: Path, format: str) -> None:
@@ -98,34 +90,10 @@ class Page:
         view.deleteLater()
 
     def _paint_heading(self, painter: QPainter) -> None:
-        snapshot = self._frame.snapshot
-        caption = (
-            f"{snapshot.setup.problem.direction.capitalize()}; population {snapshot.setup.size:,}; "
-            f"seed {snapshot.settings.seed}; generation {snapshot.number:,}"
-        )
-        if (method := snapshot.settings.algorithm_after(snapshot.number).method) != "ga":
-            caption += f"; {METHODS[method].label}"
-        if len(self._frame.timeline.branches) > 1:
-            caption += f"; {self._frame.timeline.current.title}"
-        if snapshot.approximate:
-            caption += "; approximate"
+        caption = self._frame.caption
         painter.setPen(PRINT.color("ink"))
         for text, face, baseline in ((self._title, font(16, bold=True), 23), (caption, font(), 42)):
             painter.setFont(face)
             room = self._size.width() - 20
             text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
             painter.drawText(10, baseline, text)
-
-
-def headless_writers(
-    format: str, settings: Settings
-) -> dict[str, Callable[[Timeline, Path], None]]:
-    """For the command line: a writer for each figure, by the name of its file."""
-    application("-platform", "offscreen")
-
-    def write(kind: type[Figure], timeline: Timeline, path: Path) -> None:
-        Page(kind, {}, Frame(timeline, timeline.head)).save(path, format)
-
-    return {
-        f"{kind.name}.{format}": partial(write, kind) for kind in OF_A_RUN if kind.applies(settings)
-    }

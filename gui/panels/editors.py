@@ -87,6 +87,7 @@ class Field(QLineEdit):
 
 class Editor(QWidget):
     edited = Signal(object)
+    hovered = Signal(object)  # a value that is being dragged past, or None once it is let go
     abandoned = Signal()
 
     def __init__(self, parameter: Parameter) -> None:
@@ -153,6 +154,8 @@ class ChanceEditor(NumberEditor):
         self.slider = Slider(self.parameter.label, len(_CHANCES) - 1)
         self.slider.setTracking(False)
         self.slider.sliderMoved.connect(lambda step: NumberEditor.show_value(self, _CHANCES[step]))
+        self.slider.sliderMoved.connect(lambda step: self.hovered.emit(_CHANCES[step]))
+        self.slider.sliderReleased.connect(lambda: self.hovered.emit(None))
         self.slider.valueChanged.connect(lambda step: self.edited.emit(_CHANCES[step]))
         self.row.addWidget(self.slider)
         self.add_field().setFixedWidth(74 if self.parameter.blank else 54)

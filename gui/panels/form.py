@@ -1,6 +1,7 @@
 """The settings form. A wrong value stays at its field with the reason, and changes nothing."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -99,6 +100,7 @@ class Form(QScrollArea):
     changed = Signal(object)  # valid edits, by their dotted keys
     refused = Signal(str)  # an edit from outside the form
     laid_out = Signal()
+    hovered = Signal(object)  # the settings that a slider is being dragged past, or None
     by_hand_wanted = Signal()
 
     def __init__(self, settings: Settings) -> None:
@@ -187,6 +189,10 @@ class Form(QScrollArea):
         if self.settings != before or "by_hand" in edits:
             self.changed.emit(edits)
 
+    def hover(self, key: str, value: Any) -> None:
+        with suppress(SettingError):
+            self.hovered.emit(None if value is None else edited(self.settings, {key: value}))
+
     def _previewed(self, path: str) -> bool:
         """Show what the file holds, if that is a table, and ask whether to use it."""
         problem = edited(self.settings, {"problem.file": path}).problem
@@ -236,6 +242,7 @@ class Form(QScrollArea):
         self._kinds[line.key] = _identity(line)
         if row.editor:
             row.editor.edited.connect(partial(self.edit, line.key))
+            row.editor.hovered.connect(partial(self.hover, line.key))
             row.editor.abandoned.connect(partial(self._abandon, line.key))
             row.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             row.customContextMenuRequested.connect(partial(self._offer_pin, line.key))

@@ -5,9 +5,10 @@ import re
 from PySide6.QtGui import QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
 
+from engine.experiments.results import Results
+from engine.files.sources import Document
 from engine.problems.python import PythonFunction
 from engine.settings import Settings
-from engine.timeline import Timeline
 from engine.trust import is_trusted, trust
 from engine.wording import counted, shorten
 from gui.theme import TEXT_SIZE
@@ -74,8 +75,10 @@ def _typewriter() -> QFont:
     return font
 
 
-def may_run(parent: QWidget | None, start: Settings | Timeline) -> bool:
+def may_run(parent: QWidget | None, start: Document) -> bool:
     """Ask about any Python code in a run that the user has not yet agreed to."""
+    if isinstance(start, Results):  # which can be read without running anything
+        return True
     every = (
         [start]
         if isinstance(start, Settings)

@@ -1,10 +1,12 @@
 """An axis with few, large labels, and a range that suits a live plot."""
 
-from math import ceil, floor, isfinite, log10
+from math import ceil, floor, inf, isfinite, log10
 from typing import TypeAlias
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QPainter, QPen
+from numpy.typing import ArrayLike
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from gui.theme import PLOT_TEXT_SIZE, TEXT_SIZE, Theme, font
 
@@ -27,6 +29,12 @@ def padded(low: float, high: float, below: float = 0.06, above: float = 0.08) ->
     return floor((low - below * width) / step) * step, ceil((high + above * width) / step) * step
 
 
+def extremes(values: ArrayLike) -> Span:
+    """The lowest and the highest that are numbers."""
+    low, high = (each.reduce(values, axis=None, initial=np.nan) for each in (np.fmin, np.fmax))
+    return float(low), float(high)
+
+
 def round_up(value: float) -> float:
     """To the next of 1, 2, 5, 10, 20, ..."""
     power = 10.0 ** floor(log10(value))
@@ -41,6 +49,7 @@ class Axis(pg.AxisItem):
     def __init__(self, side: str) -> None:
         self.whole = False  # whether only whole numbers make sense
         self.powers = False  # whether its values are exponents of ten
+        self.named: dict[float, str] = {}  # its only ticks, if it has any
         self._zoom = 1.0
         super().__init__(side, maxTickLength=4)
         self.enableAutoSIPrefix(False)
@@ -58,12 +67,17 @@ class Axis(pg.AxisItem):
     def fit_width(self) -> None:
         ((spacing, values),) = self.tickValues(self.range[0], self.range[1], 1000)
         longest = max(map(len, self.tickStrings(values, 1, spacing)), default=0)
-        self.setWidth(round((32 + _CHARACTER * max(3, longest)) * self._zoom))
+        width = 32.0 + _CHARACTER * max(3, longest)
+        if self.named:
+            width = 36 + max(map(QFontMetricsF(font()).horizontalAdvance, self.named.values()))
+        self.setWidth(round(width * self._zoom))
 
     def ticks(self, pixels: float) -> list[float]:
         return self.tickValues(self.range[0], self.range[1], pixels)[0][1]
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        if self.named:
+            return [(1, self._named_ticks(low, high, pixels / self._zoom))]
         room = 34
         if self.orientation == "bottom":
             room = 24 + _CHARACTER * len(self._text(high, (high - low) / 9))
@@ -74,7 +88,19 @@ class Axis(pg.AxisItem):
         return [(step, multiples(step, low, high))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [self._text(value, spacing) for value in values]
+        return [self.named.get(value) or self._text(value, spacing) for value in values]
+
+    def _named_ticks(self, low: float, high: float, pixels: float) -> list[float]:
+        """As many as there is room for."""
+        metrics, ticks, taken = QFontMetricsF(font()), [], -inf
+        for value in sorted(value for value in self.named if low <= value <= high):
+            place, reach = (value - low) / (high - low) * pixels, 6.0
+            if self.orientation == "bottom":
+                reach = metrics.horizontalAdvance(self.named[value]) / 2 + 4
+            if place - reach >= taken:
+                ticks.append(value)
+                taken = place + reach
+        return ticks
 
     def _text(self, value: float, spacing: float) -> str:
         if self.powers:

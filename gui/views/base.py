@@ -1,11 +1,12 @@
 """What all views share: a frame to show, a theme, and the user's choices."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, Protocol
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QTextBrowser, QVBoxLayout, QWidget
+from typing_extensions import TypeVar
 
 from engine.settings import Settings
 from gui.frame import Frame
@@ -15,7 +16,24 @@ from gui.views.legend import Legend
 from gui.widgets import CheckBox, ComboBox, plain_label
 
 
-class View(QWidget):
+class Subject(Protocol):
+    """What a view shows: a frame of a run, or an experiment's report."""
+
+    @property
+    def run(self) -> int:
+        """The same for as long as it is the same run or experiment."""
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def caption(self) -> str: ...
+
+
+S = TypeVar("S", bound=Subject, default=Frame)
+
+
+class View(QWidget, Generic[S]):
     name: ClassVar[str]  # of its files
     title: ClassVar[str]
     needs: ClassVar[str] = ""  # what it says in place of a run that it does not apply to
@@ -29,11 +47,11 @@ class View(QWidget):
         super().__init__()
         self.theme = theme
         self.choices = dict(choices or {})  # all that a copy needs in order to look the same
-        self.frame: Frame
+        self.frame: S
         self.new_run = True  # whether the frame is the first that is drawn of its run
         self.printing = False
         self.inquiry: Inquiry | None = None
-        self._waiting: Frame | None = None
+        self._waiting: S | None = None
         self.setAccessibleName(self.title)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
@@ -50,16 +68,20 @@ class View(QWidget):
     def applies(cls, settings: Settings) -> bool:
         return True
 
+    @classmethod
+    def suits(cls, frame: S) -> bool:
+        return not isinstance(frame, Frame) or cls.applies(frame.head.settings)
+
     @property
     def ready(self) -> bool:
         return hasattr(self, "frame")
 
-    def display(self, frame: Frame) -> None:
+    def display(self, frame: S) -> None:
         """Show a frame. A hidden view does no work until it is seen."""
         self._waiting = frame
         if not self.isVisible():
             return
-        applies = self.applies(frame.head.settings)
+        applies = self.suits(frame)
         self._excuse.setHidden(applies)
         self.controls.setEnabled(applies)
         if not applies:
@@ -129,7 +151,7 @@ class TextView(View):
         self.text.verticalScrollBar().setValue(scrolled)
 
 
-class Figure(View):
+class Figure(View[S]):
     """A view with a legend, which can be exported as a picture."""
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
@@ -139,11 +161,11 @@ class Figure(View):
         self.setMinimumSize(260, 190)
 
     @classmethod
-    def page_size(cls, frame: Frame) -> QSize:
+    def page_size(cls, frame: S) -> QSize:
         """Its size in print, at 96 to the inch."""
         return QSize(672, 400)
 
-    def print(self, frame: Frame, painter: QPainter) -> None:
+    def print(self, frame: S, painter: QPainter) -> None:
         """Paint a frame exactly, where the screen may make do with what is quick."""
         self.printing = True
         self.display(frame)

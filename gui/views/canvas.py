@@ -88,6 +88,16 @@ class Canvas:
             half = mark.size / 2
             self.blocks(mark.role, spans[0] - half + (0.5, 0), spans[1] + half + (0.5, 0), 0.5)
 
+    def area(self, role: str, lower: Array, upper: Array, opacity: float) -> None:
+        """Between two curves, where both have values."""
+        valid = np.isfinite(lower).all(axis=1) & np.isfinite(upper).all(axis=1)
+        color = self.theme.color(role)
+        color.setAlphaF(opacity)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.fillPath(
+            pg.arrayToQPath(*np.vstack((lower[valid], upper[valid][::-1])).T), color
+        )
+
     def level(self, mark: Mark, y: float) -> None:
         self.line(mark, self.pixels(self.x_range, y))
 

@@ -2,7 +2,8 @@
 
 from gui.views.base import Figure, View
 from gui.views.chromosomes import Chromosomes
-from gui.views.curves import Convergence, Diversity
+from gui.views.convergence import Convergence
+from gui.views.curves import Diversity
 from gui.views.diagnoses import Diagnoses
 from gui.views.family import Family
 from gui.views.founders import Founders

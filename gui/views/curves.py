@@ -1,6 +1,5 @@
 """Statistics over the course of a run, or of several branches."""
 
-from math import floor, log10
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -55,6 +54,10 @@ class Curves(Plot):
     def heights(self, values: Array) -> Array:
         return values
 
+    def scenery(self) -> object:
+        """Whatever `draw_scenery` depends on, besides the axes."""
+        return None
+
     def clock(self, snapshot: Snapshot) -> Array:
         return snapshot.log[("generation", "evaluations")[self.choices["clock"]]]
 
@@ -70,7 +73,13 @@ class Curves(Plot):
         y_label, y_span, extras = self.scale(np.concatenate([each.values for each in self.curves]))
         end = max(map(self._end, self._branches))
         x_label = ("Generation", "Evaluations")[self.choices["clock"]]
-        self.set_axes(x_label, (-0.012 * end, (1.05 if others else 1.012) * end), y_label, y_span)
+        self.set_axes(
+            x_label,
+            (-0.012 * end, (1.05 if others else 1.012) * end),
+            y_label,
+            y_span,
+            self.scenery(),
+        )
         if others:
             marks = [*reversed(self.compared.values()), *extras, *self._branch_marks()]
         else:
@@ -151,73 +160,6 @@ class Curves(Plot):
         return marks
 
 
-class Convergence(Curves):
-    name = "convergence"
-    title = "Convergence"
-    series: ClassVar[dict[str, Mark]] = {
-        "worst": look.WORST_LINE,
-        "mean": look.MEAN_LINE,
-        "best": look.BEST_LINE,
-        "best_so_far": look.RECORD_LINE,
-    }
-    compared: ClassVar[dict[str, Mark]] = {
-        "mean": Mark("Mean", "muted", "line", 1.2),
-        "best": Mark("Best", "muted", "line", 3.5),
-    }
-
-    def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
-        super().__init__(theme, choices)
-        tip = "Plot the distance from the optimum, on a logarithmic scale"
-        self._gap_switch = self.add_switch("gap", "Log gap", tip)
-        self._floor = 1.0
-
-    @property
-    def _shows_gap(self) -> bool:
-        return bool(self.choices["gap"] and self.frame.snapshot.setup.problem.optimum())
-
-    def scale(self, values: Array) -> tuple[str, Span, list[Mark]]:
-        problem = self.frame.snapshot.setup.problem
-        optimum, label = problem.optimum(), problem.measure.capitalize()
-        self._gap_switch.setEnabled(optimum is not None)
-        self.y_axis.powers = self._shows_gap
-        if self._shows_gap:
-            # A gap of zero has no logarithm, so it lies on a floor under all the others.
-            gaps = self._gaps(values)
-            smallest = np.min(gaps, where=gaps > 0, initial=1.0)
-            self._floor = 10.0 ** max(-300, floor(log10(smallest)) - 1)
-            low, high = _extremes(self.heights(values))
-            reached = [look.OPTIMUM_LINE.named("No gap")] if (gaps <= 0).any() else []
-            return "Gap to optimum", padded(low, np.fmax(high, low + 2)), reached
-        low, high = _extremes(values)
-        reach = 10 * (high - low)  # an optimum any further off would flatten the curves
-        if optimum is None or (low < high and not low - reach <= optimum.fitness <= high + reach):
-            return label, padded(low, high), []
-        span = padded(np.fmin(low, optimum.fitness), np.fmax(high, optimum.fitness))
-        return label, span, [look.OPTIMUM_LINE.named(optimum.label)]
-
-    @np.errstate(over="ignore")
-    def _gaps(self, fitness: Array) -> Array:
-        problem = self.frame.snapshot.setup.problem
-        optimum = problem.optimum()
-        assert optimum
-        gaps = np.subtract(optimum.fitness, fitness)
-        return gaps if problem.maximizes else -gaps
-
-    def heights(self, values: Array) -> Array:
-        return np.log10(self._gaps(values).clip(self._floor, 1e300)) if self._shows_gap else values
-
-    def draw(self, canvas: Canvas) -> None:
-        snapshot, selected = self.frame.snapshot, self.frame.selected
-        if optimum := snapshot.setup.problem.optimum():
-            canvas.level(look.OPTIMUM_LINE, float(self.heights(np.array(optimum.fitness))))
-        super().draw(canvas)
-        if selected is not None:
-            point = canvas.pixels(
-                self.clock(snapshot)[-1], self.heights(snapshot.fitness[selected])
-            )
-            canvas.marks(Mark("", "ink", "ring", 13), point)
-
-
 class Diversity(Curves):
     name = "diversity"
     title = "Diversity"
@@ -231,7 +173,3 @@ class Diversity(Curves):
     def scale(self, values: Array) -> tuple[str, Span, list[Mark]]:
         label = self.frame.snapshot.setup.genome.variety
         return label, padded(0, max(0.5, values.max()), below=0.02), []
-
-
-def _extremes(values: Array) -> Span:
-    return float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))

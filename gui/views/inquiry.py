@@ -1,4 +1,4 @@
-"""An analysis that reads through a run's past, in the background, for the view that shows it."""
+"""An analysis that takes a while, made in the background for the view that shows it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -29,9 +29,11 @@ class Inquiry(QObject):
         view: "View",
         question: Callable[[Frame], object],
         study: Callable[[Frame, Any, Any, Progress], Any],
+        doing: str = "Reading the past…",
     ) -> None:
         super().__init__(view)
         self._view, self._question, self._study = view, question, study
+        self.doing = doing
         self._task: Task | None = None
         self._asked: tuple[int, object] = (0, None)
         self._label = plain_label(name="note")
@@ -57,6 +59,10 @@ class Inquiry(QObject):
             self._task.start()
             self._ticker.start()
         return self._earlier(frame)
+
+    def give_up(self) -> None:
+        if self._task:
+            self._task.requestInterruption()
 
     def is_settled(self, frame: Frame) -> bool:
         answer = self._view.choices.get("answer")
@@ -93,4 +99,4 @@ class Inquiry(QObject):
         if self._task and not self._view.isVisible():
             self._task.requestInterruption()
         elif self._task:
-            self._label.setText(f"Reading the past… {self._task.done:.0%}")
+            self._label.setText(f"{self.doing} {self._task.done:.0%}")

@@ -1,6 +1,7 @@
 """A figure with axes. pyqtgraph does the axes, zooming and panning; a view paints on a canvas."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from gui.theme import Theme
 from gui.views.axis import HUGE, Axis, Span
-from gui.views.base import Figure
+from gui.views.base import Figure, S
 from gui.views.canvas import Canvas
 from gui.widgets import tool_button
 
@@ -36,7 +37,7 @@ class _Layer(pg.GraphicsObject):
             painter.restore()
 
 
-class Plot(Figure):
+class Plot(Figure[S]):
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
@@ -77,6 +78,10 @@ class Plot(Figure):
         left, right = self.box.viewRange()[0]
         return left + (right - left) * point.x() * self.theme.zoom / self.box.width()
 
+    def y_at(self, point: QPointF) -> float:
+        bottom, top = self.box.viewRange()[1]
+        return top - (top - bottom) * point.y() * self.theme.zoom / self.box.height()
+
     def draw_grid(self, canvas: Canvas) -> None:
         for y in self.y_axis.ticks(self.box.height()):
             corners = canvas.pixels(canvas.x_range, y).round()
@@ -97,7 +102,8 @@ class Plot(Figure):
             self.graph.setBackground(self.theme.paper)
             for axis, label in ((self.x_axis, x_label), (self.y_axis, y_label)):
                 axis.set_theme(self.theme)
-                axis.setLabel(label)  # names of variables, which cannot hold markup
+                axis.setLabel(escape(label))
+                axis.update()
             self.box.setRange(xRange=x, yRange=y, padding=0)
             self.y_axis.fit_width()
             self._scenery.update()

@@ -7,7 +7,7 @@ from math import cos, pi, sin
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
-from gui.theme import Mark, Theme
+from gui.theme import SHADE, Mark, Theme
 
 LINE_STYLES = {
     "line": Qt.PenStyle.SolidLine,
@@ -35,6 +35,9 @@ def stamp(painter: QPainter, mark: Mark, theme: Theme, places: Iterable[Iterable
             painter.setPen(theme.color("ink"))
         case "block":
             painter.setPen(theme.color("border"))
+        case "shade":
+            painter.setPen(color)
+            painter.setBrush(theme.tint(mark.role, SHADE))
         case "ring" | "diamond" | "cross" | "bar":
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.setPen(QPen(color, 3 if mark.shape == "bar" else 2))
@@ -65,7 +68,7 @@ def _outline(mark: Mark) -> QPainterPath:
             ]
             path.addPolygon(QPolygonF(corners))
             path.closeSubpath()
-        case "block":
+        case "block" | "shade":
             path.addRect(QRectF(-radius, -radius, mark.size, mark.size))
         case "cross":
             for side in (-radius, radius):

@@ -8,14 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.run import Run
+from engine.batch import Batch
 from engine.settings import resolve
 
 
 def bests(given, seeds):
-    run = Run(resolve(given), seeds)
-    run.finish()
-    return np.array([run.log(i)["best_so_far"][-1] for i in range(len(seeds))]), run.seconds
+    batch = Batch(resolve(given), seeds)
+    while not batch.finished:
+        batch.advance()
+    return batch.rows["best_so_far"], batch.seconds
 
 
 def instances(arguments):

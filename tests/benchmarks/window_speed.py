@@ -20,8 +20,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 
-from engine.commands import load
+from engine.commands.terminal import values_from
 from engine.encodings import bits
+from engine.files.sources import open_document
 from engine.run import Run
 from engine.timeline import Timeline
 from gui.application import application
@@ -29,6 +30,12 @@ from gui.frame import Frame
 from gui.window import Window
 
 ENDLESS = "stop={generations=10000000}"
+
+
+def load(source, assignments):
+    return open_document(source, values_from(assignments, None))
+
+
 HUNDRED = load("sine-peaks-elite", ["encoding.bits=20", ENDLESS])
 HUGE = load("onemax", ["problem.length=1000", "algorithm={population=10000}", ENDLESS])
 

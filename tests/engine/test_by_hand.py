@@ -3,7 +3,7 @@ import pytest
 
 from engine.errors import SettingError
 from engine.settings.editing import edited
-from tests.helpers import assert_same_log, example, finished, onemax
+from tests.helpers import alone, assert_same_log, example, finished, onemax
 
 
 def test_it_goes_on_at_random_in_each_run_of_a_batch():
@@ -11,7 +11,7 @@ def test_it_goes_on_at_random_in_each_run_of_a_batch():
     batch = finished(settings, [1, 2])
     assert [(6 * batch.log(run)["mean"][:2]).round().tolist() for run in (0, 1)] == [[34, 37]] * 2
     assert not np.array_equal(batch.log(0)["mean"], batch.log(1)["mean"])
-    assert_same_log(batch.log(1), finished(settings, [2]).log())
+    assert_same_log(batch.log(1), alone(settings, 2).log())
 
 
 def test_the_founders_give_the_size_and_lone_loci_need_no_list():

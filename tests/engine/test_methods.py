@@ -14,7 +14,7 @@ from engine.files.saved_run import open_run, save_run
 from engine.run import Run
 from engine.settings import Stop, resolve
 from engine.timeline import Timeline
-from tests.helpers import CASES, assert_same_log, case, finished
+from tests.helpers import CASES, alone, assert_same_log, case, finished
 
 every_case = pytest.mark.parametrize(("problem", "algorithm"), CASES, ids=str)
 
@@ -46,9 +46,9 @@ def test_alone_equals_in_a_batch(problem, algorithm, size):
     settings, seeds = case(problem, algorithm, size), [5, 1, 2**40]
     batch = finished(settings, seeds)
     for index in (0, 2):
-        alone = finished(settings, [seeds[index]])
-        assert_same_log(alone.log(), batch.log(index))
-        assert np.array_equal(alone.champion(), batch.champion(index))
+        run = alone(settings, seeds[index])
+        assert_same_log(run.log(), batch.log(index))
+        assert np.array_equal(run.champion(), batch.champions[index])
 
 
 @every_case

@@ -24,7 +24,7 @@ def run(problem, method, seeds=None, encoding=None, stop=None, **slots):
 
 
 def bests(batch):
-    return np.array([batch.log(i)["best_so_far"][-1] for i in range(len(batch.seeds))])
+    return batch.rows["best_so_far"]
 
 
 def test_haupts_weights():
@@ -135,7 +135,7 @@ def test_tdr_stalls_and_its_variant_does_not():
         70_800, rel=0.05
     )
     assert 22_000 < np.median(bests(faithful)) < 40_000
-    assert (np.diff(faithful.log()["best"]) <= 0).all()
+    assert (np.diff(faithful.log(0)["best"]) <= 0).all()
     assert (bests(variant) <= 0.0064).mean() > 0.6
     log = faithful.log()
     iterations, components, outcomes = cycle_columns(log)
@@ -214,7 +214,9 @@ def test_haupt_reads_nothing_that_it_does_not_count():
     mutation = {"kind": "counted", "rate": 0.005}
     last = run({"expression": "sqrt(-1-x^2)"}, "haupt", mutation=mutation).log()[-1]
     assert last["invalid"] == last["evaluations"]
-    head = run({"kind": "quartic", "dimensions": 2}, "haupt", [0], mutation=mutation).snapshot()
+    given = {"problem": {"kind": "quartic", "dimensions": 2}, "seed": 0}
+    algorithm = {"method": "haupt", "mutation": mutation}
+    head = finished(resolve(given | {"algorithm": algorithm})).snapshot()
     assert head.log["best_so_far"][-1] == head.log["best"].min()
 
 

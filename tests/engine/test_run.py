@@ -12,7 +12,16 @@ from engine.encodings import bits
 from engine.run import Run
 from engine.settings import Stop
 from engine.settings.differences import change_notes
-from tests.helpers import SLOTS, assert_same_log, every_operator, finished, formula, make, onemax
+from tests.helpers import (
+    SLOTS,
+    alone,
+    assert_same_log,
+    every_operator,
+    finished,
+    formula,
+    make,
+    onemax,
+)
 
 
 def populations(run):
@@ -32,10 +41,10 @@ def test_a_run_alone_equals_the_same_run_in_a_batch(operator, size):
     seeds = [5, 1, 99, 2**40]
     batch = finished(settings, seeds)
     for index, seed in enumerate(seeds):
-        alone = finished(settings, [seed])
-        assert_same_log(alone.log(), batch.log(index))
-        assert alone.stop_reason() == batch.stop_reason(index)
-        assert np.array_equal(alone.champion(), batch.champion(index))
+        run = alone(settings, seed)
+        assert_same_log(run.log(), batch.log(index))
+        assert run.stop_reason() == batch.reasons[index]
+        assert np.array_equal(run.champion(), batch.champions[index])
 
 
 @every_operator

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QFileDialog
 
-from engine.commands import load
+from engine.files.sources import open_document
 from gui.application import application
 from gui.controls import PACES
 from gui.task import Task
@@ -17,7 +17,7 @@ class Driver:
 
     def __init__(self, qtbot, source):
         self.qtbot = qtbot
-        self.window = Window(load(source), source)
+        self.window = Window(open_document(source), source)
         self.window.resize(1280, 720)
         with qtbot.waitActive(self.window):
             self.window.show()

@@ -3,7 +3,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMessageBox
 
-from engine.commands import load
+from engine.files.sources import open_document
 from engine.settings.differences import change_notes
 from gui.theme import DARK
 from main import main
@@ -91,7 +91,7 @@ def test_a_replaced_run_can_be_brought_back_and_go_on(user):
     assert user.snapshot.number == 5
     assert "problem.expression" in user.window.form.rows
     user.run_to_the_end()
-    assert_same_log(user.snapshot.log, finished(load("sine-peaks")).log())
+    assert_same_log(user.snapshot.log, finished(open_document("sine-peaks")).log())
 
 
 def test_a_bad_file_is_explained_and_the_run_stays(user, tmp_path):

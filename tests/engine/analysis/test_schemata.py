@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.analysis.schemata import Schema, breaches, census, expectations, suggestions
+from engine.batch import Batch
 from engine.encodings import bits
 from engine.errors import InputError
 from engine.run import Run
@@ -39,7 +40,8 @@ def test_the_published_table(text):
 @pytest.mark.parametrize("selection", ["roulette", "tournament", "rank", "truncation", "random"])
 def test_the_engine_matches_the_exact_expectation(selection):
     settings = maxone(stop__generations=1, algorithm__selection=selection)
-    genes = finished(settings, range(10_000), budget=10**7).history.checkpoint(1).population.genes
+    *_, last = Batch(settings, range(10_000)).legs()
+    genes = last.generations[-1].population.genes
     for text in TABLE:
         counts = Schema(text).matches(genes).sum(axis=1)
         error = counts.std(ddof=1) / np.sqrt(len(counts))

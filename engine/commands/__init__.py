@@ -1,0 +1,1 @@
+"""What the commands `run`, `experiment`, `verify` and `list` do."""

@@ -1,0 +1,1 @@
+"""Many runs of several settings, and what can be concluded from them. Start at `plan.py`."""

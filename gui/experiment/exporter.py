@@ -1,0 +1,39 @@
+"""The Export menu for an experiment."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from engine.experiments.exports import EXPORTS
+from engine.experiments.tables import summary_sheet
+from gui.experiment.board import Board
+from gui.experiment.plots.base import Exhibit
+from gui.export.exporter import Exporter
+from gui.views.base import Figure
+
+_FILES = {
+    "Every &run as CSV…": "runs.csv",
+    "Summary as &CSV…": "summary.csv",
+    "Summary as &Markdown…": "summary.md",
+    "Summary as &LaTeX…": "summary.tex",
+    "The &plan as TOML…": "experiment.toml",
+}
+
+
+class ExperimentExporter(Exporter[Exhibit]):
+    def __init__(self, window: QWidget, board: Board, exhibit: Callable[[], Exhibit]) -> None:
+        charts: list[Figure[Exhibit]] = list(board.charts.values())
+        super().__init__(window, charts, exhibit, charts)
+        for text, name in _FILES.items():
+            self.menu.addAction(text, partial(self.write, name))
+        self.menu.addSeparator()
+        self.menu.addAction("Copy summary", self.copy_summary)
+
+    def write(self, name: str) -> None:
+        report = self._frame().report
+        self._write(name, partial(EXPORTS[name], report), reopens=name.startswith("experiment"))
+
+    def copy_summary(self) -> None:
+        QApplication.clipboard().setText(summary_sheet(self._frame().report).as_tabs())
+        self.said.emit("Copied the summary.")

@@ -1,0 +1,182 @@
+"""An experiment's tables on screen."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QTableView
+
+from engine.experiments.report import Report
+from engine.experiments.tables import figure
+from engine.experiments.trials import RECORD
+from engine.files.sheets import Sheet
+from engine.wording import STOP_REASONS
+
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+
+_ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
+_MOST_ROWS_TO_COPY = 20_000
+
+
+class SheetModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheet = Sheet("", [], [], frozenset())
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        self.beginResetModel()
+        self.sheet = sheet
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.sheet.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.sheet.headings)
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if role == _ROLE.DisplayRole:
+            text = self.sheet.rows[index.row()][index.column()]
+            return self._shown(text, index.column())
+        return self._alignment(index.column()) if role == _ROLE.TextAlignmentRole else None
+
+    def headerData(self, place: int, side: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if side != Qt.Orientation.Horizontal or place >= self.columnCount():
+            return None
+        if role == _ROLE.DisplayRole:
+            lines = _in_two_lines(self.sheet.headings[place])
+            return "\n".join(self._shown(line, place) for line in lines)
+        if role == _ROLE.TextAlignmentRole:
+            return self._alignment(place) & ~_ALIGN.AlignVCenter | _ALIGN.AlignBottom
+        return None
+
+    def _shown(self, text: str, column: int) -> str:
+        if column not in self.sheet.texts:
+            return text.replace("-", "−")
+        return "  " * (column - 1 not in self.sheet.texts) + text  # clear of a number before it
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        across = _ALIGN.AlignLeft if column in self.sheet.texts else _ALIGN.AlignRight
+        return across | _ALIGN.AlignVCenter
+
+
+class Runs:
+    """A row for each run of some cells, written only when it is looked at."""
+
+    def __init__(self, report: Report, cells: list[int]) -> None:
+        self._report, parts, owners = report, [np.empty(0, RECORD)], []
+        for cell in cells:
+            trials = report.lines[cell].trials
+            failed = np.zeros(len(trials.failures), RECORD)
+            failed["run"] = list(trials.failures)
+            failed["best_fitness"] = failed["evaluations_to_success"] = np.nan
+            parts += [trials.records, failed]
+            owners.append(trials.done)
+        self._records, self._cells = np.concatenate(parts), np.repeat(cells, owners)
+        self._order = np.arange(len(self._records))
+        self.columns = {
+            "Combination": "",
+            "Seed": "run",
+            f"Best {report.measure}": "best_fitness",
+            "Generations": "generations",
+            "Evaluations": "evaluations",
+            **({"Evaluations to success": "evaluations_to_success"} if report.has_targets else {}),
+            "Ending": "stop_reason",
+        }
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def __getitem__(self, row: Any) -> Any:
+        record, (cell, run) = self._records[self._order[row]], self.run_at(row)
+        line = self._report.lines[cell]
+        texts = {"": line.cell.name, "run": str(self._report.plan.seed_of(run))}
+        if not record["stop_reason"]:
+            texts["stop_reason"] = f"Failed. {line.trials.failures[run]}"
+        else:
+            texts["stop_reason"] = STOP_REASONS[record["stop_reason"]]
+            texts["best_fitness"] = figure(record["best_fitness"], 10) or "invalid"
+            for name in ("generations", "evaluations", "evaluations_to_success"):
+                texts[name] = "" if np.isnan(record[name]) else f"{record[name]:,.0f}"
+        return [texts.get(name, "") for name in self.columns.values()]
+
+    def run_at(self, row: int) -> tuple[int, int]:
+        """Its cell, and its place in that."""
+        return int(self._cells[self._order[row]]), int(self._records["run"][self._order[row]])
+
+    def sort(self, column: int, is_falling: bool) -> None:
+        name = list(self.columns.values())[min(column, len(self.columns) - 1)]
+        order = (self._records[name] if name else self._cells).argsort(kind="stable")
+        self._order = order[::-1] if is_falling else order
+
+    def sheet(self) -> Sheet:
+        texts = frozenset({0, len(self.columns) - 1})
+        return Sheet("Runs", list(self.columns), self, texts, ["Click a run to open it."])  # type: ignore[arg-type]
+
+
+class SheetView(QTableView):
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(name)
+        self.setModel(model := SheetModel())
+        self._model = model
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(10)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setHighlightSections(False)
+        header.setResizeContentsPrecision(30)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._model.sheet
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        scrolled = self.verticalScrollBar().value()
+        self._model.show_sheet(sheet)
+        self.verticalHeader().setDefaultSectionSize(round(1.35 * self.fontMetrics().height()))
+        self._fit()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        """Each column as wide as its text, and a little wider if there is room."""
+        sheet = self.sheet
+        self.resizeColumnsToContents()
+        room = self.width() - self.verticalScrollBar().sizeHint().width()
+        spare = (room - self.horizontalHeader().length()) // max(1, len(sheet.headings))
+        spare = min(max(spare, 0), 16)
+        for column in range(len(sheet.headings)):
+            self.setColumnWidth(column, self.columnWidth(column) + spare)
+
+    def copy(self) -> None:
+        """The selected rows, if there are several, or else all."""
+        sheet, selected = self.sheet, self.selectionModel().selectedRows()
+        rows = (
+            sorted(each.row() for each in selected) if len(selected) > 1 else range(len(sheet.rows))
+        )
+        taken = [sheet.rows[row] for row in rows[:_MOST_ROWS_TO_COPY]]
+        QApplication.clipboard().setText(Sheet("", sheet.headings, taken, sheet.texts).as_tabs())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.clearSelection()
+        else:
+            super().keyPressEvent(event)
+
+
+def _in_two_lines(heading: str) -> list[str]:
+    spaces = [place for place, character in enumerate(heading) if character == " "]
+    if len(heading) < 14 or not spaces:
+        return [heading]
+    middle = min(spaces, key=lambda place: abs(2 * place - len(heading)))
+    return [heading[:middle], heading[middle + 1 :]]

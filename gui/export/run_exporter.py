@@ -1,0 +1,78 @@
+"""The Export menu for a run."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QWidget
+
+from engine.files.logs import individuals_bytes, log_rows, write_individuals, write_log
+from engine.files.saved_run import save_run
+from engine.files.settings_file import write_settings
+from engine.progress import CancelledError
+from gui.export.exporter import Exporter
+from gui.frame import Frame
+from gui.task import STEPS, progress_dialog
+from gui.views.base import Figure
+from gui.views.catalogue import OF_A_RUN
+
+_MOST_ROWS_TO_COPY = 100_000
+
+
+class RunExporter(Exporter):
+    def __init__(self, window: QWidget, figures: list[Figure], frame: Callable[[], Frame]) -> None:
+        super().__init__(
+            window, figures, frame, [each for each in figures if type(each) in OF_A_RUN]
+        )
+        self.menu.addAction("&Log as CSV…", QKeySequence("Ctrl+L"), self.save_log)
+        self.menu.addAction("Copy log", self.copy_log)
+        self.menu.addAction("Every &individual as CSV…", self.save_individuals)
+        self.menu.addAction("&Settings as TOML…", QKeySequence("Ctrl+T"), self.save_settings)
+
+    def copy_log(self) -> None:
+        snapshot = self._frame().head
+        if snapshot.number > _MOST_ROWS_TO_COPY:
+            self.failed.emit(
+                f"Only {_MOST_ROWS_TO_COPY:,} rows can be copied; save the log as CSV."
+            )
+            return
+        lines = ("\t".join(map(str, row)) for row in log_rows(snapshot))
+        QApplication.clipboard().setText("\n".join(lines))
+        self.said.emit("Copied the log.")
+
+    def save_run(self) -> None:
+        self._write("run.evo", partial(save_run, self._frame().timeline), reopens=True)
+
+    def save_log(self) -> None:
+        self._write("log.csv", partial(write_log, self._frame().head))
+
+    def save_individuals(self) -> None:
+        gigabytes = individuals_bytes(self._frame().head) / 1e9
+        if gigabytes < 0.5 or self._agrees(
+            f"The table will take about {gigabytes:,.1f} GB. Go on?"
+        ):
+            self._write("individuals.csv", partial(write_individuals, self._frame().head))
+
+    def save_settings(self) -> None:
+        settings = self._frame().head.recipe
+        if path := self._ask_file("settings.toml"):
+            with self._saving(path.name):
+                write_settings(settings, path)
+                self.saved.emit(path)
+
+    def _settle(self, figure: Figure, frame: Frame) -> None:
+        """A figure that reads through the run's past may take a while, and can be cancelled."""
+        if figure.inquiry and not figure.inquiry.is_settled(frame):
+            dialog = progress_dialog(self._window, figure.inquiry.doing)
+            dialog.setWindowModality(Qt.WindowModality.WindowModal)
+
+            def report(done: float) -> None:
+                dialog.setValue(int(done * STEPS))
+                if dialog.wasCanceled():
+                    raise CancelledError
+
+            try:
+                figure.inquiry.settle(frame, report)
+            finally:
+                dialog.deleteLater()
