@@ -55,7 +55,7 @@ class Controls(QToolBar):
         self.slower.triggered.connect(lambda: self.speed.setValue(self.speed.value() - 1))
 
         self.seed = NumberEditor(Settings.parameters()["seed"])
-        self.seed.setFixedWidth(76)
+        self.seed.setFixedWidth(104)
         self.seed.setToolTip(tooltip(self.seed.parameter, "Changing it starts a new run."))
         self.seed.edited.connect(self.seed_chosen)
         self.new_seed.triggered.connect(lambda: self.seed_chosen.emit(1 + randbelow(99_999)))

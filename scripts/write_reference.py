@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from engine.experiments.design import Design
 from engine.files.examples import examples
 from engine.parameters import Kind, Parameter, Table
 from engine.problems.base import NumericProblem, Problem
@@ -12,6 +13,7 @@ from engine.settings import Algorithm, ByHand, Settings, Stop
 from engine.settings.methods import METHODS
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
+TABLES = {"algorithm": Algorithm, "stop": Stop, "by_hand": ByHand, "experiment": Design}
 
 
 def row(*cells: str) -> str:
@@ -20,7 +22,7 @@ def row(*cells: str) -> str:
 
 def default(parameter: Parameter) -> str:
     value = parameter.default
-    if value is None or value == "" or "\n" in str(value):
+    if value in (None, "", {}) or "\n" in str(value):
         return parameter.blank or ("a sample" if value else "")
     return f"`{value.kind if isinstance(value, Kind) else str(value).lower()}`"
 
@@ -61,7 +63,7 @@ def lines() -> Iterator[str]:
     yield "Every setting, problem, operator and example. [Settings](settings.md) explains the file."
     yield "This page is made from the source by `scripts/write_reference.py`.\n\n## Top level"
     yield from parameters(Settings, only=("format", "seed"))
-    for name, table in (("algorithm", Algorithm), ("stop", Stop), ("by_hand", ByHand)):
+    for name, table in TABLES.items():
         yield f"\n## `{name}`\n\n{table.__doc__}"
         yield from parameters(table)
     yield "\n## `algorithm.method`\n\n| Name | Encodings | What it is |\n|---|---|---|"

@@ -1,15 +1,27 @@
+import io
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from engine.batch import Batch
 from engine.dice import Dice
 from engine.encodings import bits
+from engine.experiments.conduct import conduct
+from engine.experiments.plan import make_plan
+from engine.experiments.results import Results
 from engine.files.sources import read_source
 from engine.population import Population
 from engine.run import Run
 from engine.settings import Algorithm, override, resolve
 from engine.settings.methods import METHODS
 
+ROOT = Path(__file__).parent.parent
 SINE_PEAKS = {
     "problem": {
         "kind": "formula",
@@ -153,3 +165,41 @@ CASES = sorted(_cases(), key=str)
 def case(problem, algorithm, size, generations=12):
     algorithm = {"method": "ga", "population": size} | algorithm
     return resolve(ON[problem] | {"algorithm": algorithm, "stop": {"generations": generations}})
+
+
+def in_a_new_process(commands, **environment):
+    script = "import json, sys, main; sys.exit(max(map(main.main, json.load(sys.stdin))))"
+    subprocess.run(
+        [sys.executable, "-c", script],
+        input=json.dumps([list(map(str, command)) for command in commands]).encode(),
+        cwd=ROOT,
+        env=os.environ | environment,
+        check=True,
+    )
+
+
+def rewrite(path, name, edit):
+    """Change one member of a file: an array in place, or the JSON."""
+    with zipfile.ZipFile(path) as archive:
+        members = {each: archive.read(each) for each in archive.namelist()}
+    if name.endswith(".json"):
+        edit(index := json.loads(members[name]))
+        members[name] = json.dumps(index)
+    else:
+        edit(array := np.load(io.BytesIO(members[name])))
+        np.save(buffer := io.BytesIO(), array)
+        members[name] = buffer.getvalue()
+    with zipfile.ZipFile(path, "w") as archive:
+        for each, data in members.items():
+            archive.writestr(each, data)
+
+
+SMALL = override(SINE_PEAKS, {"algorithm.population": 10, "stop.generations": 20})
+
+
+def planned(base=SMALL, **design):
+    return make_plan(base | {"experiment": {"repeats": 6} | design})
+
+
+def conducted(base=SMALL, **design):
+    return conduct(Results.of(planned(base, **design)))

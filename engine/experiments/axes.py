@@ -63,24 +63,26 @@ def axis_for(key: str, given: Any) -> Axis:
         raise SettingError(key, f"has more values than the limit of {limits.COMBINATIONS:,}.")
     texts: dict[str, Any] = {}
     for place, value in enumerate(given, 1):
-        text = shorten(describe(key, distinctive(value, given)), limits.NAME_CHARACTERS)
+        text = shorten(describe(key, distinctive(key, value, given)), limits.NAME_CHARACTERS)
         if text in texts and texts[text] == value:
             raise SettingError(key, f"has {text} twice; keep one.")
         texts[f"{text} ({place})" if text in texts else text] = value
     return Axis(key, parameter.label, given, list(texts))
 
 
-def distinctive(value: Any, others: list[Any]) -> Any:
-    """A table without the values that it shares with all the other kinds that have them."""
+def distinctive(key: str, value: Any, others: list[Any]) -> Any:
+    """A table without what the others have too, and without the defaults that it alone has."""
     if not isinstance(value, dict) or len(others) > 100:
         return value
     tables = [each for each in others if isinstance(each, dict) and each is not value]
+    kind = (declared(key).kinds or {}).get(str(value.get("kind")))
+    defaults = {name: each.default for name, each in kind.parameters().items()} if kind else {}
 
-    def is_shared(name: str) -> bool:
-        theirs = [table[name] for table in tables if name in table]
-        return name != "kind" and bool(theirs) and all(each == value[name] for each in theirs)
+    def is_telling(name: str) -> bool:
+        theirs = [table[name] for table in tables if name in table] or [defaults.get(name)]
+        return name == "kind" or any(each != value[name] for each in theirs)
 
-    return {name: each for name, each in value.items() if not is_shared(name)} or value
+    return {name: each for name, each in value.items() if is_telling(name)} or value
 
 
 def _range(key: str, given: dict[str, Any], whole: bool) -> list[float]:

@@ -1,4 +1,4 @@
-"""What some settings usually do: the quartiles of a hundred runs' best so far."""
+"""What some settings usually do: the quartiles of a hundred runs."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,8 @@ _POINTS = 600
 class Band:
     clock: str  # the column of the log that `times` count
     times: Array
-    quartiles: Array  # (3, times)
+    best_so_far: Array  # (3, times): a quartile, the median, and the other quartile
+    mean: Array
 
 
 def band(settings: Settings, clock: str, generations: int, progress: Progress = silently) -> Band:
@@ -37,9 +38,13 @@ def band(settings: Settings, clock: str, generations: int, progress: Progress = 
     curves = []
     for start in range(0, SEEDS, size):
         some = seeds[start : start + size]
-        tracing = Tracing(len(some), times, clock, settings.problem)
-        for leg in Batch(settings, some).legs():
-            tracing.follow(leg)
+        tracings = [Tracing(len(some), times, clock, column) for column in ("best_so_far", "mean")]
+        for leg in Batch(settings, some, thorough=True).legs():
+            for tracing in tracings:
+                tracing.follow(leg)
             progress((start + len(some) * min(1, leg.rows[clock].max() / end)) / SEEDS)
-        curves.append(tracing.curves())
-    return Band(clock, times, quartiles(np.vstack(curves), settings.problem))
+        curves.append([tracing.curves() for tracing in tracings])
+    best, mean = (
+        quartiles(np.vstack(each), settings.problem) for each in zip(*curves, strict=True)
+    )
+    return Band(clock, times, best, mean)

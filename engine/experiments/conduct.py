@@ -2,20 +2,21 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from time import perf_counter
 
 from engine.experiments.plan import Plan
-from engine.experiments.pool import Pool
+from engine.experiments.pool import Arrivals, Pool
 from engine.experiments.results import Results
 from engine.experiments.trials import Order, Trials
 from engine.problems.python import PythonFunction
-from engine.progress import StoppedError
+from engine.progress import StoppedError, stop_if_asked
 from engine.trust import require_trust
 
-PATIENCE = 1.5  # seconds of work left, from which a pool repays the cost of starting it
-_NEWS = 0.2  # seconds between reports, at the least
+PATIENCE = 2.0  # seconds of work left, from which a pool repays the cost of starting it
+_NEWS = 0.25  # seconds between reports, at the least
+_GLANCE = 0.05
 _POOL_BYTES = 4_000_000_000
 
 
@@ -26,45 +27,58 @@ def conduct(
 
     If it is asked to stop, it returns those that are finished.
     """
-    arrived, told, pause = [], perf_counter(), _NEWS
+    arrived: list[tuple[int, Trials]] = []
+    told, pause = perf_counter(), _NEWS
+
+    def gather() -> Results:
+        nonlocal results, told
+        now = perf_counter()
+        results, told = results.adding(arrived, now - told), now
+        arrived.clear()
+        return results
+
+    def take(arrivals: Arrivals) -> None:
+        nonlocal pause
+        arrived.extend((order.cell, trials) for order, trials in arrivals)
+        if arrived and perf_counter() > told + pause:
+            tell(gather())
+            pause = max(_NEWS, 10 * (perf_counter() - told))
+
     with suppress(StoppedError):
-        for arrival in carry_out(results.plan, list(results.unfinished()), workers):
-            if arrival:
-                arrived.append((arrival[0].cell, arrival[1]))
-            if arrived and (now := perf_counter()) > told + pause:
-                results, arrived, told = results.adding(arrived, now - told), [], now
-                tell(results)
-                pause = max(_NEWS, 10 * (perf_counter() - now))
-    return results.adding(arrived, perf_counter() - told)
+        carry_out(results.plan, list(results.unfinished()), take, workers)
+    return gather()
 
 
 def carry_out(
-    plan: Plan, orders: list[Order], workers: int | None = None
-) -> Iterator[tuple[Order, Trials] | None]:
-    """Each order as it is finished, and None now and then while none is."""
+    plan: Plan, orders: list[Order], take: Callable[[Arrivals], None], workers: int | None = None
+) -> None:
+    """`take` is given the orders as they are finished, and is called often even if none is."""
     for cell in plan.cells:
         if isinstance(problem := cell.settings.problem, PythonFunction):
             require_trust(problem.name, problem.code)
-    waiting, started, pools = deque(orders), perf_counter(), []
+    waiting, started = deque(orders), perf_counter()
     most = min(workers or _cores(), _cores(), _affordable(plan))
+    pool: Pool | None = None
 
-    def consider_a_pool() -> None:
-        nonlocal most
+    def heed() -> None:
+        nonlocal most, pool
         elapsed, begun = perf_counter() - started, len(orders) - len(waiting)
         if most > 1 and elapsed > PATIENCE / 10 and elapsed * len(waiting) / begun > PATIENCE:
             with suppress(OSError, NotImplementedError):  # some systems allow no processes
-                pools.append(Pool(plan, list(waiting), min(most, len(waiting))))
+                pool = Pool(plan, list(waiting), min(most, len(waiting)))
                 waiting.clear()
             most = 1
+        take(pool.arrivals(0) if pool else [])
 
     try:
         while waiting:
             order = waiting.popleft()
-            yield order, order.carry_out(plan.cells[order.cell].settings, consider_a_pool)
-        for pool in pools:
-            yield from pool.arrivals()
+            take([(order, order.carry_out(plan.cells[order.cell].settings, heed))])
+        while pool and pool.is_busy:
+            take(pool.arrivals(_GLANCE))
+            stop_if_asked()
     finally:
-        for pool in pools:
+        if pool:
             pool.close()
 
 

@@ -125,7 +125,7 @@ def _names(variants: dict[str, Settings]) -> list[str]:
     names: list[tuple[str, ...]] = [()] * len(flat)
     for key in keys:
         values = [each.get(key) for each in flat]
-        phrases = [_phrase(key, distinctive(value, values)) for value in values]
+        phrases = [_phrase(key, distinctive(key, value, values)) for value in values]
         longer = [(*name, phrase) for name, phrase in zip(names, phrases, strict=True)]
         if any(value != values[0] for value in values) and len(set(longer)) > len(set(names)):
             names = [

@@ -3,14 +3,14 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from time import sleep
-from typing import Any
+from typing import Any, TypeAlias
 
 from engine.experiments.plan import Plan
 from engine.experiments.trials import Order, Trials
@@ -19,6 +19,8 @@ from engine.problems.python import PythonFunction
 from engine.progress import minding, stop_if_asked
 from engine.settings import Settings, resolve
 from engine.trust import trust
+
+Arrivals: TypeAlias = list[tuple[Order, Trials]]
 
 _GLANCE = 0.05  # seconds
 _LOST = "Its process was ended from outside, perhaps for want of memory."
@@ -32,22 +34,22 @@ class Pool:
         self._waiting = dict.fromkeys(orders)
         self._start()
 
-    def arrivals(self) -> Iterator[tuple[Order, Trials] | None]:
-        """Each order as it is finished, and None now and then while none is."""
-        while self._waiting:
-            stop_if_asked()
-            try:
-                order, future = self._finished.get(timeout=_GLANCE)
-                trials = future.result()
-            except Empty:
-                yield None
-                continue
-            except BrokenExecutor:
-                stop_if_asked()
-                yield from self._recover()
-                continue
-            del self._waiting[order]
-            yield order, trials
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._waiting)
+
+    def arrivals(self, seconds: float) -> Arrivals:
+        """The orders that have been finished. If there are none, it waits that long for one."""
+        arrived: Arrivals = []
+        try:
+            while True:
+                order, future = self._finished.get(timeout=0 if arrived else seconds)
+                arrived.append((order, future.result()))
+                del self._waiting[order]
+        except Empty:
+            return arrived
+        except BrokenExecutor:
+            return arrived + self._recover()
 
     def close(self) -> None:
         """It does not wait: the workers give up within a generation, and then end."""
@@ -71,15 +73,16 @@ class Pool:
                 future.set_exception(error)
             future.add_done_callback(lambda done, order=order: finished.put((order, done)))  # type: ignore[misc]
 
-    def _recover(self) -> Iterator[tuple[Order, Trials]]:
+    def _recover(self) -> Arrivals:
         """A worker has died. Go on with just one, so that the next death shows the culprit."""
         self.close()
-        if self._workers == 1:
-            culprit = next(iter(self._waiting))
-            del self._waiting[culprit]
-            yield culprit, culprit.failed(_LOST)
+        stop_if_asked()
+        culprits = [next(iter(self._waiting))] if self._workers == 1 else []
+        for order in culprits:
+            del self._waiting[order]
         self._workers = 1
         self._start()
+        return [(order, order.failed(_LOST)) for order in culprits]
 
 
 def _plain(settings: Mapping[int, Settings]) -> dict[int, dict[str, Any]]:
@@ -100,6 +103,8 @@ _latest: list[tuple[dict[str, Any], Settings]] = []
 
 def _begin(lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to deal with
+    with suppress(AttributeError, OSError):  # Windows has no such thing
+        os.nice(5)  # the window comes first
     Thread(target=_watch, args=(lifeline,), daemon=True).start()
 
 

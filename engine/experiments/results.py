@@ -46,8 +46,9 @@ class Results:
 
     def unfinished(self) -> Iterator[Order]:
         for cell, trials in enumerate(self.trials):
-            done = [*trials.records["run"], *trials.failures]
-            yield from self.orders(cell, np.setdiff1d(np.arange(self.plan.design.repeats), done))
+            yield from self.orders(
+                cell, np.delete(np.arange(self.plan.design.repeats), trials.runs)
+            )
 
     def orders(self, cell: int, runs: np.ndarray) -> Iterator[Order]:
         """Some runs of a cell, in batches of about one size."""

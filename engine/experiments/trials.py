@@ -43,6 +43,11 @@ class Trials:
     def done(self) -> int:
         return len(self.records) + len(self.failures)
 
+    @property
+    def runs(self) -> Array:
+        """Those that were made, failed or not."""
+        return np.sort(np.append(self.records["run"], np.array([*self.failures], int)))
+
     @classmethod
     def join(cls, parts: Sequence["Trials"]) -> "Trials":
         failures = dict(sorted(item for part in parts for item in part.failures.items()))
@@ -108,7 +113,7 @@ class Order:
         batch, problem = Batch(settings, self.seeds), settings.problem
         traced = int(np.searchsorted(self.runs, self.traced))
         marks = marks_between(settings.algorithm.population, _most_evaluations(settings))
-        tracing = Tracing(traced, marks, "evaluations", problem)
+        tracing = Tracing(traced, marks, "evaluations")
         success = np.full(len(self.runs), np.nan)
         for leg in batch.legs(most):
             heed()

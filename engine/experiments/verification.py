@@ -1,6 +1,7 @@
 """Checking a saved experiment: is it what it says it is, and does each run repeat?"""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from engine.analysis.verification import CONSISTENT, Finding, Verdict
 from engine.errors import InputError
 from engine.experiments.conduct import carry_out
 from engine.experiments.plan import Cell, Plan, make_plan
+from engine.experiments.pool import Arrivals
 from engine.experiments.results import Results
 from engine.experiments.trials import Order, Trials
 from engine.population import Array
@@ -19,38 +21,47 @@ from engine.progress import Progress, silently
 _TOLERANCE = 1e-10  # of a value
 
 
+class _MismatchError(Exception):
+    """There is no need to look further."""
+
+
 def verify_experiment(results: Results, progress: Progress = silently) -> Finding:
     """Every run is made again. The worst finding is told, and the first of those."""
     runs = "every run" if results.is_complete else f"each of its {results.done:,} finished runs"
     whole = "" if results.is_complete else f", but it was to have {results.plan.runs:,}"
-    worst = Finding(Verdict.IDENTICAL, f"{runs} repeats, bit for bit{whole}")
-    with np.errstate(all="ignore"):
-        for finding in _findings(results, progress):
+    worst, done = Finding(Verdict.IDENTICAL, f"{runs} repeats, bit for bit{whole}"), 0
+
+    def note(findings: Iterator[Finding]) -> None:
+        nonlocal worst
+        for finding in findings:
             worst = max(worst, finding, key=lambda each: each.verdict)
             if worst.verdict == Verdict.MISMATCH:
-                break
-    return worst
+                raise _MismatchError
 
+    def take(arrivals: Arrivals) -> None:
+        nonlocal done
+        for order, ours in arrivals:
+            note(_compare(results, order, ours))
+            done += len(order.runs)
+        progress(done / results.done)
 
-def _findings(results: Results, progress: Progress) -> Iterator[Finding]:
-    plan = results.plan
-    if not _follows_its_source(plan):
-        reason = "its combinations are not those that its settings ask for"
-        ours = f"Evolectern {__version__},"
-        if all(computer.startswith(ours) for computer in results.elsewhere):
-            yield Finding(Verdict.MISMATCH, reason)
-        yield Finding(Verdict.CANNOT_CHECK, f"{reason}, in this version")
     orders = [
         order
         for cell, trials in enumerate(results.trials)
-        for order in results.orders(cell, np.sort([*trials.records["run"], *trials.failures]))
+        for order in results.orders(cell, trials.runs)
     ]
-    done = 0
-    for arrival in carry_out(plan, orders):
-        if arrival:
-            done += len(arrival[0].runs)
-            yield from _compare(results, *arrival)
-        progress(done / results.done)
+    with np.errstate(all="ignore"), suppress(_MismatchError):
+        note(_check_plan(results))
+        carry_out(results.plan, orders, take)
+    return worst
+
+
+def _check_plan(results: Results) -> Iterator[Finding]:
+    if not _follows_its_source(results.plan):
+        reason = "its combinations are not those that its settings ask for"
+        if all(each.startswith(f"Evolectern {__version__},") for each in results.elsewhere):
+            yield Finding(Verdict.MISMATCH, reason)
+        yield Finding(Verdict.CANNOT_CHECK, f"{reason}, in this version")
 
 
 def _follows_its_source(plan: Plan) -> bool:

@@ -37,8 +37,7 @@ def open_source(
 ) -> Settings | Timeline:
     """What a run starts or goes on from, with other values at some dotted keys."""
     if not is_saved(source):
-        data = override(read_source(source), values or {})
-        return resolve({key: value for key, value in data.items() if key != "experiment"})
+        return resolve(override(read_source(source), values or {}))
     timeline = open_run(Path(source), progress)
     return _changed(timeline, values) if values else timeline
 

@@ -24,8 +24,11 @@ def spin(dice: Dice, count: int) -> Spins:
 
 def winners(slices: Array, spins: Array) -> Array:
     """For each spin, the first individual whose cumulative share is at least the spin."""
-    wheels = np.add.accumulate(slices, axis=1)
-    return np.array(list(map(np.ndarray.searchsorted, wheels / wheels[:, -1:], spins)))
+    wheels, places = np.add.accumulate(slices, 1), np.empty(spins.shape, np.intp)
+    for run in range(len(places)):
+        wheel = wheels[run]
+        places[run] = (wheel / wheel[-1]).searchsorted(spins[run])
+    return places
 
 
 class Wheel(Table):

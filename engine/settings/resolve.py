@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from copy import deepcopy
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -24,6 +25,9 @@ def resolve(given: Mapping[str, Any], preferred: str = "") -> Settings:
 
     The `preferred` encoding is used if it suits, and the data asks for no other.
     """
+    given = {key: value for key, value in given.items() if key != "experiment"}  # not of one run
+    for key in get_close_matches("experiment", list(given), cutoff=0.75):
+        raise SettingError(key, 'is not a setting here; did you mean "experiment"?')
     problem = resolve_problem(given.get("problem"))
     encoding = _encoding(problem, given, preferred)
     data = _overlay(_defaults(problem, encoding, given), given) | {"problem": problem}

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from threading import Event
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -85,6 +86,9 @@ class Conductor(QObject):
         self._copy_soon.timeout.connect(lambda: self._copying.ask(self._copy))
         self._insist = QTimer(self, interval=150)  # the user's own code may never return
         self._insist.timeout.connect(stop_children)
+        self._painted = Event()
+        self._after_paint = QTimer(self, singleShot=True, interval=3)
+        self._after_paint.timeout.connect(self._painted.set)
         # SciPy takes a second to load, and its objects would slow every collection.
         loading = Task(self, lambda _: import_module("scipy.stats"))
         loading.finished.connect(gc.freeze)
@@ -106,7 +110,7 @@ class Conductor(QObject):
         """Make the runs that the results lack."""
         assert self.results and not self._running
         results = self.results
-        self._running = task = Task(self, lambda _: conduct(results, self._arrived.emit))
+        self._running = task = Task(self, lambda _: conduct(results, self._tell))
         task.succeeded.connect(self._on_arrived)
         task.failed.connect(self.failed)
         task.distrusted.connect(self.distrusted)
@@ -126,6 +130,12 @@ class Conductor(QObject):
             self.report = Report.of(self.results, *self._judging, tested=False)
         self._copy()
 
+    def _tell(self, results: Results) -> None:
+        """In the experiment's thread, which rests so that the window need not compete to paint."""
+        self._painted.clear()
+        self._arrived.emit(results)
+        self._painted.wait(0.1)
+
     def _on_arrived(self, results: Results) -> None:
         if self.results and results.plan is self.results.plan:
             self.show(results, *self._judging)
@@ -141,6 +151,7 @@ class Conductor(QObject):
         if self.results and outcome[0].plan is self.results.plan:
             self.report = outcome[0]
             self.reported.emit(*outcome)
+            self._after_paint.start()
             if not self._copy_soon.isActive():
                 self._copy_soon.start(_COPY_MILLISECONDS + self.results.done // 20)
 

@@ -156,7 +156,9 @@ class Lab(QObject):
     def _is_current(self) -> bool:
         """Whether the results are of the plan as it now is."""
         results = self.conductor.results
-        return bool(self.plan and results and _essence(self.plan) == _essence(results.plan))
+        if not (self.plan and results):
+            return False
+        return self.plan is results.plan or _essence(self.plan) == _essence(results.plan)
 
     def _start(self) -> None:
         plan, conductor = self.plan, self.conductor

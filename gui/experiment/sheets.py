@@ -16,7 +16,10 @@ from engine.wording import STOP_REASONS
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
 _ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
+_DISPLAY, _ALIGNMENT = _ROLE.DisplayRole.value, _ROLE.TextAlignmentRole.value
+_LEFT, _RIGHT = (each | _ALIGN.AlignVCenter for each in (_ALIGN.AlignLeft, _ALIGN.AlignRight))
 _MOST_ROWS_TO_COPY = 20_000
+_MEASURED = 200  # rows, for the columns' widths
 
 
 class SheetModel(QAbstractTableModel):
@@ -35,30 +38,29 @@ class SheetModel(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.sheet.headings)
 
-    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
-        if role == _ROLE.DisplayRole:
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
             text = self.sheet.rows[index.row()][index.column()]
-            return self._shown(text, index.column())
-        return self._alignment(index.column()) if role == _ROLE.TextAlignmentRole else None
+            return self.shown(text, index.column())
+        return self._alignment(index.column()) if role == _ALIGNMENT else None
 
-    def headerData(self, place: int, side: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+    def headerData(self, place: int, side: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if side != Qt.Orientation.Horizontal or place >= self.columnCount():
             return None
-        if role == _ROLE.DisplayRole:
+        if role == _DISPLAY:
             lines = _in_two_lines(self.sheet.headings[place])
-            return "\n".join(self._shown(line, place) for line in lines)
-        if role == _ROLE.TextAlignmentRole:
+            return "\n".join(self.shown(line, place) for line in lines)
+        if role == _ALIGNMENT:
             return self._alignment(place) & ~_ALIGN.AlignVCenter | _ALIGN.AlignBottom
         return None
 
-    def _shown(self, text: str, column: int) -> str:
+    def shown(self, text: str, column: int) -> str:
         if column not in self.sheet.texts:
             return text.replace("-", "−")
         return "  " * (column - 1 not in self.sheet.texts) + text  # clear of a number before it
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        across = _ALIGN.AlignLeft if column in self.sheet.texts else _ALIGN.AlignRight
-        return across | _ALIGN.AlignVCenter
+        return _LEFT if column in self.sheet.texts else _RIGHT
 
 
 class Runs:
@@ -129,7 +131,6 @@ class SheetView(QTableView):
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
         header.setHighlightSections(False)
-        header.setResizeContentsPrecision(30)
 
     @property
     def sheet(self) -> Sheet:
@@ -148,13 +149,17 @@ class SheetView(QTableView):
 
     def _fit(self) -> None:
         """Each column as wide as its text, and a little wider if there is room."""
-        sheet = self.sheet
-        self.resizeColumnsToContents()
-        room = self.width() - self.verticalScrollBar().sizeHint().width()
-        spare = (room - self.horizontalHeader().length()) // max(1, len(sheet.headings))
-        spare = min(max(spare, 0), 16)
-        for column in range(len(sheet.headings)):
-            self.setColumnWidth(column, self.columnWidth(column) + spare)
+        model, metrics = self._model, self.fontMetrics()
+        rows = [self.sheet.rows[row] for row in range(min(model.rowCount(), _MEASURED))]
+        widths = []
+        for column, heading in enumerate(self.sheet.headings):
+            longest = sorted({row[column] for row in rows}, key=len)[-3:]
+            texts = (model.shown(text, column) for text in (*_in_two_lines(heading), *longest))
+            widths.append(8 + max(map(metrics.horizontalAdvance, texts)))
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - sum(widths)
+        spare = min(max(0, room // max(1, len(widths))), 16)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + spare)
 
     def copy(self) -> None:
         """The selected rows, if there are several, or else all."""

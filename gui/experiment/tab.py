@@ -101,7 +101,6 @@ class ExperimentTab(QObject):
         if shown == self.is_shown:
             return
         window, lab, self.is_shown = self._window, self.lab, shown
-        window.setFocus()  # or hiding a page would pass the keys on to some field
         if shown:
             window.engine.ask(lambda session: None)  # which pauses
             if self._home:
@@ -138,6 +137,8 @@ class ExperimentTab(QObject):
 
     def _arrange(self) -> None:
         window, lab, shown = self._window, self.lab, self.is_shown
+        if not self.leaves.hasFocus():
+            window.setFocus()  # or hiding a page would pass the keys on to some field
         for each in (self.leaves, lab.footer):
             each.setVisible(shown)
         is_planning = shown and not self.leaves.currentIndex()

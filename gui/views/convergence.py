@@ -16,6 +16,11 @@ from gui.views.curves import Curves, horizon
 from gui.views.gaps import Logarithms, gaps
 from gui.views.inquiry import Inquiry
 
+_BANDS = (
+    look.USUAL_BAND.named(f"Median and quartiles of {SEEDS} seeds: best so far"),
+    Mark("and mean", "population", "shade", 13),
+)
+
 
 class Convergence(Curves):
     name = "convergence"
@@ -71,9 +76,8 @@ class Convergence(Curves):
     def scale(self, values: Array) -> tuple[str, Span, list[Mark]]:
         if not self.band:
             return self._scale(values)
-        label, span, marks = self._scale(np.append(values, self.band.quartiles))
-        median = look.USUAL_LINE.named(f"Best so far of {SEEDS} seeds: median")
-        return label, span, [*marks, median, look.USUAL_BAND]
+        label, span, marks = self._scale(np.append(values, [self.band.best_so_far, self.band.mean]))
+        return label, span, [*marks, *_BANDS]
 
     def _scale(self, values: Array) -> tuple[str, Span, list[Mark]]:
         problem = self.frame.snapshot.setup.problem
@@ -103,9 +107,10 @@ class Convergence(Curves):
     def draw_scenery(self, canvas: Canvas) -> None:
         super().draw_scenery(canvas)
         if self.band:
-            lower, median, upper = canvas.pixels(self.band.times, self.heights(self.band.quartiles))
-            canvas.area(look.USUAL_BAND.role, lower, upper, look.SHADE)
-            canvas.line(look.USUAL_LINE, median)
+            for mark, values in zip(_BANDS, (self.band.best_so_far, self.band.mean), strict=True):
+                lower, median, upper = canvas.pixels(self.band.times, self.heights(values))
+                canvas.area(mark.role, lower, upper, look.SHADE)
+                canvas.line(Mark("", mark.role, "line", 1), median)
 
     def draw(self, canvas: Canvas) -> None:
         snapshot, selected = self.frame.snapshot, self.frame.selected

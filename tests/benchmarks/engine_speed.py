@@ -3,18 +3,23 @@
 python tests/benchmarks/engine_speed.py [W1 W4 ...]
 """
 
+import json
 import math
 import os
 import random
+import subprocess
 import sys
 import time
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import MappingProxyType
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 import pygmo
+import tomli_w
 from deap import algorithms, base, creator, tools
 
 from engine.run import Run
@@ -79,14 +84,16 @@ class Workload:
     runs: int = 1
     slots: dict = field(default_factory=dict)
 
+    def given(self):
+        algorithm = {"method": "ga", "population": self.population} | self.slots
+        return self.settings | {"algorithm": algorithm, "stop": {"generations": self.generations}}
+
     def ours(self):
         """CPU seconds for a generation, with set-up, statistics and history."""
-        algorithm = {"method": "ga", "population": self.population} | self.slots
-        stop = {"generations": self.generations}
-        settings = resolve(self.settings | {"algorithm": algorithm, "stop": stop})
+        settings = resolve(self.given())
         started = time.process_time()
-        Run(settings, range(self.runs)).finish()
-        return (time.process_time() - started) / (self.generations * self.runs)
+        Run(settings).finish()
+        return (time.process_time() - started) / self.generations
 
     def theirs(self):
         # It has no roulette, so it holds tournaments throughout.
@@ -106,6 +113,23 @@ class Workload:
                 started = time.process_time()
             pygmo.algorithm(method).evolve(population)
         return (time.process_time() - started) / (self.peer_generations * self.runs)
+
+
+def experiment(given, *options):
+    """The seconds that the command reports, and those that it takes from launch to exit."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "experiment.toml")
+        path.write_text(tomli_w.dumps(given))
+        command = [sys.executable, "-m", "main", "experiment", path, "--json", *options]
+        started = time.perf_counter()
+        printed = subprocess.run(command, capture_output=True, check=True).stdout
+        return json.loads(printed)["seconds"], time.perf_counter() - started
+
+
+class RepeatsWorkload(Workload):
+    def ours(self):
+        given = self.given() | {"experiment": {"repeats": self.runs}}
+        return experiment(given, "--workers=1")[0] / (self.generations * self.runs)
 
 
 class TourWorkload(Workload):
@@ -135,6 +159,11 @@ def onemax(size, length, target, peer_generations):
 
 
 TYPED = {"expression": "10 sin 5x + 7|x-5| + 10", "variables": {"x": [0, 10]}}
+SWEEP = {
+    "algorithm.elites": [0, 1, 2],
+    "algorithm.crossover.probability": [0.4, 0.6, 0.9],
+    "algorithm.mutation.rate": [0.001, 0.01, 0.05],
+}
 WORKLOADS = {
     "W1": onemax(100, 100, 3.5, 500),
     "W2": onemax(1000, 1000, 25, 50),
@@ -164,7 +193,7 @@ WORKLOADS = {
         target=25,
         peer_generations=30,
     ),
-    "W7": Workload(
+    "W7": RepeatsWorkload(
         "x² sin x, 1,000 runs x 100 generations, 20 x 8 bits",
         {"problem": {"kind": "x2-sin-x"}, "encoding": {"bits": 8}},
         PeerFunction(8, -10, 10, square_sine),
@@ -187,3 +216,11 @@ if __name__ == "__main__":
             f"| {theirs / ours:.1f}x | {work.target}x |",
             flush=True,
         )
+    if not sys.argv[1:]:
+        print("\n| 27 x 30 runs of 100 x 20 bits | Evolving | Launch to exit |\n|---|---|---|")
+        for selection in ("tournament", "roulette"):
+            given = WORKLOADS["W4"].given() | {"stop": {"generations": 100}}
+            given["algorithm"]["selection"] = selection
+            given["experiment"] = {"vary": SWEEP}
+            evolving, whole = np.min([experiment(given) for _ in range(3)], axis=0)
+            print(f"| {selection.capitalize()} | {evolving:.2f} s | {whole:.2f} s |")

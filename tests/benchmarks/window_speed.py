@@ -65,7 +65,7 @@ def opened(settings):
 def launch_seconds():
     started = time.time()
     command = [sys.executable, "-c", LAUNCH]
-    painted = subprocess.check_output(command, cwd=Path(__file__).parents[2])
+    painted = subprocess.check_output(command, cwd=Path(HERE).parents[2])
     return float(painted) - started
 
 
@@ -203,6 +203,51 @@ def jumps():
     return times, growth
 
 
+def until(condition):
+    """Milliseconds until it holds, and has been painted."""
+    started = time.perf_counter()
+    while not condition():
+        app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    for _ in range(3):
+        app.processEvents()
+    return 1000 * (time.perf_counter() - started)
+
+
+def band_milliseconds():
+    """From a slider's move to the band that it asks for, on the opening example."""
+    window = opened(load("sine-peaks", []))
+    view = window.workspace.views["convergence"]
+    view.choose("band", True)
+    until(lambda: view.band)
+    times = []
+    for rate in np.linspace(0.01, 0.1, 20).tolist():
+        started, before = time.perf_counter(), view.band
+        window.form.hover("algorithm.mutation.rate", rate)
+        until(lambda before=before: view.band is not before)
+        times.append(1000 * (time.perf_counter() - started))
+    window.close()
+    return np.median(times)
+
+
+def experimenting(repeats):
+    """Seconds from Start to the tested table, and the latencies meanwhile in ms."""
+    vary = "{algorithm.elites=[0,1,2], algorithm.crossover.probability=[0.4,0.6,0.9], "
+    vary += "algorithm.mutation.rate=[0.001,0.01,0.05]}"
+    asked = ["encoding.bits=20", f"experiment={{repeats={repeats}, vary={vary}}}"]
+    window, keys = opened(load("sine-peaks-elite", asked)), KeyTimer()
+    wait(1.5)
+    lab = window.experiments.lab
+    typist = threading.Thread(target=keys.press_for, args=(1 + repeats / 50,))
+    typist.start()
+    lab.toggle()
+    seconds = until(lambda: lab.board.exhibit and lab.board.exhibit.report.has_tests) / 1000
+    while typist.is_alive():
+        wait(0.1)
+    wait(0.1)
+    window.close()
+    return seconds, 1000 * np.subtract(keys.received, keys.sent)
+
+
 def megabytes(field):
     return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
@@ -212,6 +257,7 @@ def report(what, figure, target):
 
 
 if __name__ == "__main__":
+    HERE, __file__ = __file__, None  # or an experiment's workers would each import all this
     print("| The window | Measured | Target |\n|---|---|---|")
     report(
         "Launch to the painted example", f"{min(launch_seconds() for _ in range(3)):.2f} s", "1.3 s"
@@ -219,6 +265,14 @@ if __name__ == "__main__":
     app = application()
     gc.disable()
     sys.setswitchinterval(0.001)
+    report("100 seeds of the opening example, as a band", f"{band_milliseconds():.0f} ms", "150 ms")
+    for repeats in (30, 150):
+        times, latencies = zip(*(experimenting(repeats) for _ in range(3)), strict=True)
+        seconds, waits = min(times), np.concatenate(latencies)
+        what = f"27 x {repeats} runs of 100 x 20 bits, roulette"
+        report(f"{what}: Start to the table", f"{seconds:.2f} s", "2 s" if repeats == 30 else "")
+        latency = f"{np.percentile(waits, 95):.0f} ms, at worst {waits.max():.0f}"
+        report(f"{what}: input latency, 95th percentile", latency, "30 ms")
     times, growth = jumps()
     long_run = "500 x 100 bits, 100,000 generations"
     report(f"{long_run}: peak growth in memory", f"{growth:.0f} MB", "512 MB")

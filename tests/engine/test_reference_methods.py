@@ -137,7 +137,7 @@ def test_tdr_stalls_and_its_variant_does_not():
     assert 22_000 < np.median(bests(faithful)) < 40_000
     assert (np.diff(faithful.log(0)["best"]) <= 0).all()
     assert (bests(variant) <= 0.0064).mean() > 0.6
-    log = faithful.log()
+    log = faithful.log(0)
     iterations, components, outcomes = cycle_columns(log)
     assert list(zip(iterations, components, strict=True))[3:5] == [(1, "Ren"), (2, "Tian")]
     assert [each == "success" for each in outcomes[1:]] == (np.diff(log["best"]) < 0).tolist()

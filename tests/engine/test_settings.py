@@ -42,7 +42,7 @@ from tests.helpers import finished, make, onemax
         ({"problem__variables": {"x": [0, 1e308]}}, "problem.variables.x", "1e+300"),
         ({"problem__variables__=cmd": [0, 1]}, "problem.variables.=cmd", "not a name"),
         ({"problem": {"expression": "5"}}, "problem.expression", "no variable"),
-        ({"problem": {"kind": "onemax"}}, "encoding.bits", "does not apply"),
+        ({"problem": {"kind": "onemax"}, "encoding.bits": 9}, "encoding.bits", "does not apply"),
         ({"problem": {"kind": "sphere", "dimensions": 10_001}}, "encoding.bits", "100,000"),
         ({"problem": {"kind": "traps", "blocks": 30_000}}, "problem.blocks", "100,000"),
         (

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.experiments.axes import Axis
-from engine.experiments.plan import Plan
+from engine.experiments.plan import Cell, Plan
 from engine.experiments.report import Line, Report
 from engine.experiments.targets import known_optimum
 from engine.population import Array
@@ -23,6 +23,7 @@ from gui.views.plot import Plot
 MOST_SERIES = 12
 LABEL_CHARACTERS = 44
 
+_TERSE_FROM = 26  # characters
 # Green dots are kept for the optimum, and no two series have both a colour and a pattern in common.
 _PATTERNS: tuple[look.Shape, ...] = (
     *("line", "dashes", "line", "dots") * 2,
@@ -161,18 +162,37 @@ class Across:
         self._box.setCurrentIndex(self.index)
         self._box.setVisible(len(labels) > 1)
 
-    def rows(self) -> dict[str, list[int]]:
-        """For each combination of the other settings, its name and its cells."""
-        plan = self._chart.report.plan
-        rows: dict[str, list[int]] = {}
-        for number, cell in enumerate(plan.cells):
-            if cell.place:
-                steps = enumerate(zip(plan.axes, cell.place, strict=True))
-                name = ", ".join(
-                    axis.phrase(step) for at, (axis, step) in steps if at != self.index
-                )
-                rows.setdefault(name, []).append(number)
-        return rows
+    def rows(self) -> list[list[int]]:
+        """The cells of each combination of the other settings."""
+        rows: dict[object, list[int]] = {}
+        for number, cell in enumerate(self._chart.report.plan.cells):
+            if place := cell.place:
+                rows.setdefault(place[: self.index] + place[self.index + 1 :], []).append(number)
+        return list(rows.values())
+
+
+def names_of(plan: Plan, cells: Sequence[int], without: int = -1) -> tuple[list[str], str]:
+    """Their names, less one axis. Long ones are cut to their values, and come with a key."""
+    kept = [at for at in range(len(plan.axes)) if at != without]
+
+    def name(cell: Cell, is_terse: bool) -> str:
+        if not cell.place:
+            return cell.name
+        steps = [(plan.axes[at], cell.place[at]) for at in kept]
+        if is_terse:
+            return " / ".join(axis.texts[step] for axis, step in steps)
+        return ", ".join(axis.phrase(step) for axis, step in steps)
+
+    full = [name(plan.cells[cell], False) for cell in cells]
+    if len(kept) < 2 or max(map(len, full), default=0) <= _TERSE_FROM:
+        return full, ""
+    key = " / ".join(plan.axes[at].label for at in kept)
+    return [name(plan.cells[cell], True) for cell in cells], key
+
+
+def remark(text: str) -> list[Mark]:
+    """Words for the legend, if there are any."""
+    return [Mark(text, "paper", "bar", 0)] * bool(text)
 
 
 def series_mark(index: int, label: str, size: float = 2.2) -> Mark:
@@ -181,8 +201,7 @@ def series_mark(index: int, label: str, size: float = 2.2) -> Mark:
 
 
 def left_out(shown: int, count: int) -> list[Mark]:
-    note = f"{shown} of {count:,} are drawn; select rows to choose"
-    return [Mark(note, "paper", "line", 0)] * (shown < count)
+    return remark(f"{shown} of {count:,} are drawn; select rows to choose" * (shown < count))
 
 
 def _joined(arrays: Sequence[ArrayLike]) -> Array:

@@ -9,7 +9,14 @@ from engine.experiments.report import Line
 from engine.population import Array
 from engine.wording import shorten
 from gui import theme as look
-from gui.experiment.plots.base import LABEL_CHARACTERS, Exhibit, ScaledChart, left_out
+from gui.experiment.plots.base import (
+    LABEL_CHARACTERS,
+    Exhibit,
+    ScaledChart,
+    left_out,
+    names_of,
+    remark,
+)
 from gui.theme import Mark, Theme
 from gui.views.canvas import Canvas
 from gui.views.sketch import Sketch
@@ -43,14 +50,14 @@ class Boxes(ScaledChart):
         is_fitness = report.outcome in ("best", "success")
         self.rescale(report.quantity, is_fitness, [(line, _five(line)) for line in lines])
         self.x_axis.powers = self.scale.is_logarithmic
-        self.y_axis.named = {
-            -row: shorten(line.cell.name, LABEL_CHARACTERS) for row, line in enumerate(lines)
-        }
+        names, key = names_of(report.plan, self._cells)
+        self.y_axis.named = {-row: shorten(x, LABEL_CHARACTERS) for row, x in enumerate(names)}
         is_sample = any(line.runs > _MOST_DOTS for line in lines)
         run = f"One of the first {_MOST_DOTS} runs" if is_sample else _RUN.label
         marks = [
             _RUN.named(run if self.printing else f"{run} (click to open it)"),
             *(_MEDIAN, look.USUAL_BAND, look.WORST_LINE.named("Range"), *self.scale.marks),
+            *remark(key and f"Rows: {key}"),
             *left_out(len(lines), len(self.frame.cells)),
         ]
         self.show_axes(self.scale.label, self.scale.span, "", (0.4 - len(lines), 0.6), marks)

@@ -9,7 +9,15 @@ from engine.experiments.plan import Plan
 from engine.experiments.report import Line
 from engine.population import Array
 from gui import theme as look
-from gui.experiment.plots.base import MOST_SERIES, Chart, ScaledChart, left_out, series_mark
+from gui.experiment.plots.base import (
+    MOST_SERIES,
+    Chart,
+    ScaledChart,
+    left_out,
+    names_of,
+    remark,
+    series_mark,
+)
 from gui.theme import Mark, Theme
 from gui.views.axis import Span
 from gui.views.canvas import Canvas
@@ -29,17 +37,17 @@ class Clock:
         self.span: Span = (0, 1)
 
     def follow(self) -> None:
-        chart, cells = self._chart, self._chart.frame.cells
-        lines = [chart.report.lines[cell] for cell in cells[:MOST_SERIES]]
+        chart, wanted, plan = self._chart, self._chart.frame.cells, self._chart.report.plan
+        # The rivals come last, and are not to be crowded out.
+        cells = sorted(sorted(wanted, key=lambda at: bool(plan.cells[at].place))[:MOST_SERIES])
+        lines, (names, key) = [chart.report.lines[at] for at in cells], names_of(plan, cells)
         self.series = [
-            (
-                series_mark(index, line.cell.name, 4.2 if chart.frame.chosen == (cell,) else 2.2),
-                line,
-            )
-            for index, (cell, line) in enumerate(zip(cells, lines, strict=False))
+            (series_mark(index, names[index], 4.2 if chart.frame.chosen == (at,) else 2.2), line)
+            for index, (at, line) in enumerate(zip(cells, lines, strict=True))
             if line.runs
         ]
-        self.marks = [mark for mark, _ in self.series] + left_out(len(lines), len(cells))
+        self.marks = [*remark(key and f"{key}:"), *(mark for mark, _ in self.series)]
+        self.marks += left_out(len(cells), len(wanted))
         first = min(line.cell.settings.algorithm.population for line in lines)
         last = max(line.trials.records["evaluations"].max(initial=first + 1) for line in lines)
         low, high = self.place(np.array([first, last])).tolist()
@@ -105,7 +113,7 @@ class Reached(Chart):
 
     def refresh(self) -> None:
         self.clock.follow()
-        label, clock = "Runs that reached the target", self.clock
+        label, clock = "Runs at the target", self.clock
         self.show_axes(clock.label, clock.span, label, (-0.04, 1.04), clock.marks)
 
     def draw_scenery(self, canvas: Canvas) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 
 from engine.experiments.plan import Plan
 from engine.wording import apart, shorten
-from gui.experiment.plots.base import LABEL_CHARACTERS, Across, Chart, Exhibit
+from gui.experiment.plots.base import LABEL_CHARACTERS, Across, Chart, Exhibit, names_of, remark
 from gui.theme import Mark, Theme
 from gui.views.axis import extremes
 from gui.views.canvas import Canvas
@@ -39,8 +39,8 @@ class HeatMap(Chart):
 
     def refresh(self) -> None:
         self.across.follow()
-        axis, rows, report = self.across.axis, self.across.rows(), self.report
-        self._rows, names, y_label = list(rows.values()), list(rows), ""
+        axis, self._rows, report, y_label = self.across.axis, self.across.rows(), self.report, ""
+        names, key = names_of(report.plan, [row[0] for row in self._rows], self.across.index)
         if len(report.plan.axes) == 2:
             other = report.plan.axes[1 - self.across.index]
             names, y_label = other.texts, other.label
@@ -55,6 +55,7 @@ class HeatMap(Chart):
         marks = [
             Mark(f"{what}: {words[0]}", "zero", "block", 13),
             Mark(words[1] + ", within each problem" * is_mixed, "population", "block", 13),
+            *remark(key and f"Rows: {key}"),
         ]
         x, y = ((-0.5, count - 0.5) for count in (len(axis.texts), len(names)))
         self.show_axes(axis.label, x, y_label, y, marks)

@@ -9,7 +9,15 @@ from engine.experiments.plan import Plan
 from engine.population import Array
 from engine.wording import shorten
 from gui import theme as look
-from gui.experiment.plots.base import MOST_SERIES, Across, ScaledChart, left_out, series_mark
+from gui.experiment.plots.base import (
+    MOST_SERIES,
+    Across,
+    ScaledChart,
+    left_out,
+    names_of,
+    remark,
+    series_mark,
+)
 from gui.theme import Mark, Theme
 from gui.views.axis import extremes, padded
 from gui.views.canvas import Canvas
@@ -39,8 +47,9 @@ class Sweep(ScaledChart):
         self.across.follow()
         report, axis, wanted = self.report, self.across.axis, set(self.frame.cells)
         rows = self.across.rows()
-        shown = [row for row in rows.items() if wanted.intersection(row[1])][:MOST_SERIES]
-        self._series = [(series_mark(i, name), cells) for i, (name, cells) in enumerate(shown)]
+        shown = [row for row in rows if wanted.intersection(row)][:MOST_SERIES] or rows[:1]
+        names, key = names_of(report.plan, [row[0] for row in shown], self.across.index)
+        self._series = [(series_mark(i, names[i]), row) for i, row in enumerate(shown)]
         rivals = [place for place, cell in enumerate(report.plan.cells) if cell.place is None]
         self._rivals = [
             (mark.named(report.plan.cells[place].name), place)
@@ -61,7 +70,10 @@ class Sweep(ScaledChart):
         self.x_axis.named = {x: shorten(t, room) for x, t in zip(places, axis.texts, strict=True)}
         x = padded(*extremes(places), 0.05, 0.05) if axis.numbers else (-0.5, len(places) - 0.5)
         what = "Rate" if is_rate else "Mean"
-        marks = [Mark(f"{what}, with its 95% interval", "ink", "bar", 13)]
+        marks = [
+            Mark(f"{what}, with its 95% interval", "ink", "bar", 13),
+            *remark(key and f"{key}:"),
+        ]
         marks += [mark for mark, _ in (*self._series, *self._rivals) if mark.label]
         marks += [] if is_rate else self.scale.marks
         marks += [_CLAIM.named(claim.text)] if (claim := self._claim()) else []

@@ -1,8 +1,4 @@
-import io
 import json
-import os
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
@@ -22,7 +18,16 @@ from engine.session import Session
 from engine.settings import resolve
 from engine.timeline import Timeline
 from main import main
-from tests.helpers import OPERATORS, assert_same_log, example, finished, formula, make
+from tests.helpers import (
+    OPERATORS,
+    assert_same_log,
+    example,
+    finished,
+    formula,
+    in_a_new_process,
+    make,
+    rewrite,
+)
 
 ROOT = Path(__file__).parents[3]
 FORMAT_1 = Path(__file__).with_name("format-1.evo")
@@ -31,33 +36,6 @@ FORMAT_1 = Path(__file__).with_name("format-1.evo")
 def saved(path, settings, **options):
     save_run(Timeline.of(finished(settings).snapshot()), path, **options)
     return path
-
-
-def in_a_new_process(commands, **environment):
-    script = "import json, sys, main; sys.exit(max(map(main.main, json.load(sys.stdin))))"
-    subprocess.run(
-        [sys.executable, "-c", script],
-        input=json.dumps([list(map(str, command)) for command in commands]).encode(),
-        cwd=ROOT,
-        env=os.environ | environment,
-        check=True,
-    )
-
-
-def rewrite(path, name, edit):
-    """Change one member of a file: an array in place, or the JSON."""
-    with zipfile.ZipFile(path) as archive:
-        members = {each: archive.read(each) for each in archive.namelist()}
-    if name == "run.json":
-        edit(index := json.loads(members[name]))
-        members[name] = json.dumps(index)
-    else:
-        edit(array := np.load(io.BytesIO(members[name])))
-        np.save(buffer := io.BytesIO(), array)
-        members[name] = buffer.getvalue()
-    with zipfile.ZipFile(path, "w") as archive:
-        for each, data in members.items():
-            archive.writestr(each, data)
 
 
 def verdict(path):
