@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 from engine.settings import Settings
 from gui.panels.editors import NumberEditor, tooltip
 from gui.theme import LIGHT, Theme
-from gui.widgets import Slider, plain_label, tool_button
+from gui.widgets import Slider, menu_button, plain_label
 
 PACES = (1, 2, 3, 5, 10, 20, 30, 60, 200, 1000, inf)  # generations a second
 _FIRST_PACE = 5
@@ -110,10 +110,7 @@ class Controls(QToolBar):
         return action
 
     def _add_menu(self, menu: QMenu) -> QToolButton:
-        button = tool_button(menu.title().replace("&", ""))
-        button.setObjectName("menu")
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setMenu(menu)
+        button = menu_button(menu.title().replace("&", ""), menu)
         self.addWidget(button)
         return button
 

@@ -235,7 +235,8 @@ def style_sheet(theme: Theme) -> str:
         border-color: {theme.border}; background: {theme.paper};
     }}
     QToolButton#sign {{ padding: 3px 1px; }}
-    QToolButton:hover, QToolButton#outlined:hover, QToolButton#menu:hover {{
+    QToolButton:hover, QToolButton#outlined:hover, QToolButton#menu:hover,
+    QToolButton:focus, QToolButton#outlined:focus, QToolButton#menu:focus {{
         border-color: {theme.population};
     }}
     QToolButton#menu {{ padding-right: 16px; }}
@@ -259,6 +260,7 @@ def style_sheet(theme: Theme) -> str:
         padding: 4px 9px; border-bottom: 2px solid transparent; color: {theme.muted};
     }}
     QTabBar#leaves::tab:selected {{ border-color: {theme.population}; color: {theme.ink}; }}
+    QTabBar#leaves::tab:selected:focus {{ color: {theme.population}; }}
     QLabel#footnote {{
         color: {theme.muted}; background: {theme.paper}; padding: 2px 4px 3px;
         font-size: {round(12 * theme.zoom)}px;

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
 )
-from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QMenu, QWidget
 
 from engine import limits
 from engine.session import Session
@@ -22,7 +22,7 @@ from engine.timeline import Branch, Timeline
 from engine.wording import shorten
 from gui.frame import Frame
 from gui.theme import LIGHT, branch_role
-from gui.widgets import Slider, plain_label, tab_bar, tool_button
+from gui.widgets import Slider, menu_button, plain_label, tab_bar
 from gui.worker import Engine
 from gui.workspace import LAYOUTS
 
@@ -171,10 +171,7 @@ class TimeBar(QWidget):
             self.tabs.setTabToolTip(index, f"Key {index + 1}")
         self.scrubber = Scrubber()
         self.scrubber.setMinimumHeight(20)
-        self._button = tool_button("", "Branches")
-        self._button.setObjectName("menu")
-        self._button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._button.setMenu(branches)
+        self._button = menu_button("", branches, "Branches")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 4)
         row.addWidget(self.tabs)

@@ -1,20 +1,25 @@
 """Qt's controls, adjusted so that the wheel scrolls past them and Space is not stolen."""
 
 from collections.abc import Iterable
+from itertools import pairwise
+from typing import TypeVar
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QHBoxLayout,
     QLabel,
+    QMenu,
     QSlider,
     QTabBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
+
+B = TypeVar("B", bound=QWidget)
 
 
 def is_shortcut_for(event: QEvent, key: Qt.Key) -> bool:
@@ -88,18 +93,45 @@ class ComboBox(QComboBox):
         event.ignore()
 
 
-class CheckBox(QCheckBox):
-    """Space ticks it if it was reached with Tab. After a click, Space still runs."""
+class _SpaceKeeper(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if is_wanted := is_shortcut_for(event, Qt.Key.Key_Space):
+            event.accept()
+        return is_wanted
 
+
+def reachable(button: B) -> B:
+    """Space presses it if it was reached with Tab. After a click, Space still runs."""
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.installEventFilter(_SpaceKeeper(button))
+    return button
+
+
+def menu_button(text: str, menu: QMenu, tip: str = "") -> QToolButton:
+    button = tool_button(text, tip)
+    button.setObjectName("menu")
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setMenu(menu)
+    menu.aboutToHide.connect(lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
+    return button
+
+
+def chain_tabs(holders: Iterable[QWidget]) -> None:
+    """Tab is to visit whatever these hold, in this order."""
+    stops = [
+        widget
+        for holder in holders
+        for widget in (holder, *holder.findChildren(QWidget))
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is holder.window()
+    ]
+    for before, after in pairwise(stops):
+        QWidget.setTabOrder(before, after)
+
+
+class CheckBox(QCheckBox):
     def __init__(self, label: str) -> None:
         super().__init__(label)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-
-    def event(self, event: QEvent) -> bool:
-        if is_shortcut_for(event, Qt.Key.Key_Space):
-            event.accept()
-            return True
-        return super().event(event)
+        reachable(self)
 
 
 class Slider(QSlider):

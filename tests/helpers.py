@@ -13,7 +13,7 @@ from engine.batch import Batch
 from engine.dice import Dice
 from engine.encodings import bits
 from engine.experiments.conduct import conduct
-from engine.experiments.plan import make_plan
+from engine.experiments.planning import make_plan
 from engine.experiments.results import Results
 from engine.files.sources import read_source
 from engine.population import Population

@@ -1,1 +1,1 @@
-"""Many runs of several settings, and what can be concluded from them. Start at `plan.py`."""
+"""Many runs of several settings, and what can be concluded from them. Start at `planning.py`."""

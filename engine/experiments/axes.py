@@ -1,13 +1,14 @@
 """The things that an experiment varies, each with its values."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import isfinite
 from typing import Any
 
 import numpy as np
 
 from engine import limits
-from engine.errors import SettingError, suggest
+from engine.errors import SettingError
 from engine.experiments.design import RANGE_KEYS, Design
 from engine.settings.naming import declared, describe
 from engine.wording import shorten
@@ -22,11 +23,11 @@ class Axis:
     values: list[Any]
     texts: list[str]
 
-    @property
+    @cached_property
     def numbers(self) -> list[float] | None:
         return self.values if all(map(_is_number, self.values)) else None
 
-    @property
+    @cached_property
     def is_logarithmic(self) -> bool:
         """Whether the values span a wide range, and are spread more evenly by their logarithms."""
         values = np.sort(self.numbers or [0])
@@ -87,7 +88,8 @@ def distinctive(key: str, value: Any, others: list[Any]) -> Any:
 
 def _range(key: str, given: dict[str, Any], whole: bool) -> list[float]:
     for name in given.keys() - RANGE_KEYS:
-        raise SettingError(key, f'has a range with "{name}"; {suggest(name, sorted(RANGE_KEYS))}')
+        advice = "it takes from, to, scale, and steps, which is how many values it has."
+        raise SettingError(key, f'has a range with "{name}"; {advice}')
     low, high, steps = given.get("from"), given.get("to"), given.get("steps", 5)
     scale = str(given.get("scale", "linear")).lower()
     if low is None or high is None or not (_is_number(low) and _is_number(high)):

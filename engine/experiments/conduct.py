@@ -7,7 +7,7 @@ from contextlib import suppress
 from time import perf_counter
 
 from engine.experiments.plan import Plan
-from engine.experiments.pool import Arrivals, Pool
+from engine.experiments.pool import GLANCE, Arrivals, Pool
 from engine.experiments.results import Results
 from engine.experiments.trials import Order, Trials
 from engine.problems.python import PythonFunction
@@ -16,7 +16,6 @@ from engine.trust import require_trust
 
 PATIENCE = 2.0  # seconds of work left, from which a pool repays the cost of starting it
 _NEWS = 0.25  # seconds between reports, at the least
-_GLANCE = 0.05
 _POOL_BYTES = 4_000_000_000
 
 
@@ -75,7 +74,7 @@ def carry_out(
             order = waiting.popleft()
             take([(order, order.carry_out(plan.cells[order.cell].settings, heed))])
         while pool and pool.is_busy:
-            take(pool.arrivals(_GLANCE))
+            take(pool.arrivals(GLANCE))
             stop_if_asked()
     finally:
         if pool:

@@ -45,10 +45,10 @@ def run_rows(results: Results, progress: Progress = silently) -> Iterator[list[A
     """A header, and then a row for each run that was made, failed or not."""
     plan = results.plan
     names = [name for name in (RECORD.names or ())[1:] if "success" not in name]
-    judged = ["success", "evaluations_to_success"] * any(cell.target for cell in plan.cells)
+    judged = ["success", "evaluations_to_success"] * plan.has_targets
     details = list(dict.fromkeys(name for trials in results.trials for name in trials.details))
     header = ["run", "seed", *names, *judged, *details, "error"]
-    yield [*_label_keys(plan), *header]
+    yield [*_label_keys(plan), *map(inert, header)]
     for place, (cell, trials) in enumerate(zip(plan.cells, results.trials, strict=True)):
         progress(place / len(plan.cells))
         records, runs = trials.records, trials.records["run"].tolist()

@@ -1,9 +1,16 @@
 """Comparing methods fairly: on the same number of evaluations, and beside two baselines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from engine.settings import Settings, Stop
+
+Values = dict[str, Any]
+
+
+def within(table: str, values: Mapping[str, Any]) -> Values:
+    """Those whose keys are of one table."""
+    return {key: value for key, value in values.items() if key.split(".")[0] == table}
 
 
 def planned_evaluations(settings: Settings) -> int:
@@ -13,26 +20,27 @@ def planned_evaluations(settings: Settings) -> int:
     return min(by_generations, stop.evaluations or by_generations)
 
 
-def on_budget(values: dict[str, Any], stop: Stop, budget: int) -> dict[str, Any]:
-    """A cell's values, such that only the budget or the target ends its runs.
-
-    Rules that count generations would mean something else to each method.
-    """
-    fair: dict[str, Any] = {"evaluations": values.get("stop.evaluations", budget)}
-    target = values.get("stop.target", values.get("stop", stop.as_dict()).get("target"))
-    fair |= {} if target is None else {"target": target}
-    if Stop(**fair) == stop:
-        return values
-    return {key: x for key, x in values.items() if not key.startswith("stop")} | {"stop": fair}
+def on_budget(stop: Stop, budget: int, varied: Mapping[str, Any]) -> Stop:
+    """Rules that count generations differ for each method, so they stay only if varied."""
+    own = {name for name in ("stall", "uniform") if {"stop", f"stop.{name}"} & varied.keys()}
+    return Stop(evaluations=budget, **{name: getattr(stop, name) for name in ("target", *own)})
 
 
-def rivals(like: Settings, values: dict[str, Any], budget: int | None) -> Iterator[dict[str, Any]]:
+def stopping(values: Values, stop: Stop) -> Values:
+    """The same values, with these rules in place of any others."""
+    rules = {name: rule for name, rule in stop.as_dict().items() if rule is not False}
+    return {key: x for key, x in values.items() if key not in within("stop", values)} | {
+        "stop": rules
+    }
+
+
+def rivals(like: Settings, values: Values, budget: int) -> Iterator[Values]:
     """The values that turn a cell into random search, and into hill climbing."""
-    shared = {key: x for key, x in values.items() if key.startswith(("problem", "stop"))}
+    shared = within("problem", values) | within("stop", values)
     shared["encoding"] = like.spelled_out(problem=False)["encoding"]
     shared |= {"by_hand": {}} if like.by_hand.as_dict() else {}
     shared |= {"changes": []} if like.changes else {}
     # Small generations, so that the last one passes the budget by a hundredth at the most.
-    searchers = min(100, max(2, budget // 100)) if budget else max(2, like.algorithm.population)
+    searchers = min(100, max(2, budget // 100))
     for method, population in (("random-search", searchers), ("hill-climbing", 1)):
         yield shared | {"algorithm.method": method, "algorithm.population": population}

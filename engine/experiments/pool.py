@@ -3,9 +3,9 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
@@ -22,7 +22,7 @@ from engine.trust import trust
 
 Arrivals: TypeAlias = list[tuple[Order, Trials]]
 
-_GLANCE = 0.05  # seconds
+GLANCE = 0.05  # seconds
 _LOST = "Its process was ended from outside, perhaps for want of memory."
 
 
@@ -68,7 +68,8 @@ class Pool:
         for order in self._waiting:
             future: Future[Trials] = Future()
             try:
-                future = self._executor.submit(_work, order, data[order.cell])
+                with _deafening():
+                    future = self._executor.submit(_work, order, data[order.cell])
             except BrokenExecutor as error:
                 future.set_exception(error)
             future.add_done_callback(lambda done, order=order: finished.put((order, done)))  # type: ignore[misc]
@@ -83,6 +84,17 @@ class Pool:
         self._workers = 1
         self._start()
         return [(order, order.failed(_LOST)) for order in culprits]
+
+
+@contextmanager
+def _deafening() -> Iterator[None]:
+    """A worker that starts within this does not hear Ctrl+C even while it is loading."""
+    mask = getattr(signal, "pthread_sigmask", lambda how, signals: ())  # Windows has none
+    before = mask(getattr(signal, "SIG_BLOCK", 0), [signal.SIGINT])
+    try:
+        yield
+    finally:
+        mask(getattr(signal, "SIG_SETMASK", 0), before)
 
 
 def _plain(settings: Mapping[int, Settings]) -> dict[int, dict[str, Any]]:
@@ -116,7 +128,7 @@ def _watch(lifeline: Connection) -> None:
     parent = multiprocessing.parent_process()
     while parent and parent.is_alive():
         stop_children()
-        sleep(_GLANCE)
+        sleep(GLANCE)
     os._exit(0)
 
 

@@ -1,6 +1,7 @@
 """Results, judged: a line of statistics for each combination, and its test against a baseline."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import nan
 
 import numpy as np
@@ -12,9 +13,9 @@ from engine.experiments.results import Results
 from engine.experiments.trials import Trials
 from engine.population import Array
 from engine.progress import stop_if_asked
-from engine.wording import counted
+from engine.wording import counted, number
 
-_COUNTS = ("evaluations", "generations")
+COUNTS = ("evaluations", "generations")
 _SIDES = {  # the words for beating the baseline, and for losing to it
     "best": ("better", "worse"),
     "success": ("succeeds more often", "succeeds less often"),
@@ -41,14 +42,16 @@ class Line:
     @property
     def rises(self) -> bool:
         """Whether higher values are better."""
-        return self.outcome not in _COUNTS and self.cell.settings.problem.maximizes
+        return self.outcome not in COUNTS and self.cell.settings.problem.maximizes
 
     @property
     def merit(self) -> Array:
         """Each run's outcome, such that higher is better."""
         if self.outcome == "success":
             return np.isfinite(self.trials.records["evaluations_to_success"])
-        return np.nan_to_num(self.values if self.rises else -self.values, nan=-np.inf)
+        # The same tour from another start differs in its last digits, which are no merit.
+        mantissas, exponents = np.frexp(self.values if self.rises else -self.values)
+        return np.nan_to_num(np.ldexp(np.rint(mantissas * 2**40), exponents - 40), nan=-np.inf)
 
     @property
     def extremes(self) -> tuple[float, float]:
@@ -113,9 +116,9 @@ class Report:
 
     @property
     def has_targets(self) -> bool:
-        return any(cell.target for cell in self.plan.cells)
+        return self.plan.has_targets
 
-    @property
+    @cached_property
     def has_tests(self) -> bool:
         return any(line.comparison for line in self.lines)
 
@@ -128,7 +131,7 @@ class Report:
     @property
     def quantity(self) -> str:
         """What the lines' values are."""
-        return self.outcome.capitalize() if self.outcome in _COUNTS else f"Best {self.measure}"
+        return self.outcome.capitalize() if self.outcome in COUNTS else f"Best {self.measure}"
 
     @property
     def outcome_label(self) -> str:
@@ -145,7 +148,7 @@ class Report:
         parts = [f"{counted(plan.design.repeats, 'run')} each", f"seed {plan.seed}"]
         if len(goals := {cell.settings.problem.direction for cell in plan.cells}) == 1:
             parts.insert(0, goals.pop().capitalize())
-        if plan.budget and "stop.evaluations" not in plan.design.vary:
+        if plan.budget:
             parts.append(f"a budget of {counted(plan.budget, 'evaluation')}")
         if not results.is_complete:
             parts.append(f"only {results.done:,} of {plan.runs:,} runs made")
@@ -160,12 +163,20 @@ class Report:
         if not comparison.is_clear:
             runs = min(line.runs, self.lines[line.baseline].runs)
             return f"no clear difference at {counted(runs, 'run')}"
-        return f"{_SIDES[self.outcome][comparison.effect < 0.5]} ({comparison.size} effect)"
+        side = _SIDES[self.outcome][comparison.effect < 0.5]
+        ours, theirs = (
+            (number(each.summary.median), number(each.summary.mean))
+            for each in (line, self.lines[line.baseline])
+        )
+        is_slight = self.outcome == "best" and ours == theirs
+        return (
+            f"{side}, but only past 6 digits" if is_slight else f"{side} ({comparison.size} effect)"
+        )
 
 
 def _line(cell: Cell, trials: Trials, outcome: Outcome, baseline: int) -> Line:
     stop_if_asked()
-    values = trials.records[outcome if outcome in _COUNTS else "best_fitness"].astype(float)
+    values = trials.records[outcome if outcome in COUNTS else "best_fitness"].astype(float)
     to_success = summary(trials.records["evaluations_to_success"])
     return Line(cell, trials, outcome, values, summary(values), to_success, baseline)
 
@@ -181,7 +192,19 @@ def _baselines(plan: Plan, chosen: int) -> list[int]:
             return place == chosen, 0 if cell.place == wanted.place and is_alike else -1
         return place == chosen, sum(a == b for a, b in zip(cell.place, wanted.place, strict=True))
 
-    nearest: dict[int, int] = {}
+    def groups(cell: Cell) -> tuple[object, object]:
+        """A rival is held only to a cell that had as many evaluations, if there is one."""
+        problem = id(cell.settings.problem)
+        return problem, (problem, cell.settings.stop.evaluations)
+
+    nearest: dict[object, int] = {}
     for place in sorted(range(len(plan.cells)), key=likeness, reverse=True):
-        nearest.setdefault(id(plan.cells[place].settings.problem), place)
-    return [nearest[id(cell.settings.problem)] for cell in plan.cells]
+        for group in groups(cell := plan.cells[place])[
+            : 1 + (cell.place is not None or place == chosen)
+        ]:
+            nearest.setdefault(group, place)
+    return [
+        nearest.get(equals, nearest[problem]) if cell.place is None else nearest[problem]
+        for cell in plan.cells
+        for problem, equals in [groups(cell)]
+    ]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class Results:
         """Before anything has run."""
         return cls(plan, (Trials(),) * len(plan.cells))
 
-    @property
+    @cached_property
     def done(self) -> int:
         return sum(trials.done for trials in self.trials)
 

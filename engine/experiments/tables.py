@@ -5,7 +5,7 @@ from math import isnan
 from typing import Any
 
 from engine.experiments.plan import Cell, Plan
-from engine.experiments.report import Line, Report
+from engine.experiments.report import COUNTS, Line, Report
 from engine.files.sheets import Sheet
 from engine.parameters import Kind, Table
 from engine.settings.naming import declared, describe
@@ -17,9 +17,20 @@ _MOST_ACROSS = 8  # combinations, for them to be columns
 
 def labels(plan: Plan, cell: Cell) -> list[str]:
     """What a cell has in the columns that say which it is."""
-    if not cell.place:
-        return [cell.name, *[""] * (len(plan.axes) - 1)]
-    return [axis.texts[step] for axis, step in zip(plan.axes, cell.place, strict=True)]
+    if cell.place:
+        return [axis.texts[step] for axis, step in zip(plan.axes, cell.place, strict=True)]
+    texts = [
+        axis.texts[axis.values.index(value)]
+        if axis.key.startswith("problem") and value in axis.values
+        else ""
+        for axis in plan.axes
+        for value in [cell.values.get(axis.key)]
+    ]
+    if "" not in texts:
+        return [cell.name, *texts[1:]]
+    is_told = any(texts) and not any(axis.key.startswith("stop") for axis in plan.axes)
+    texts[texts.index("")] = cell.name.partition(",")[0] if is_told else cell.name
+    return texts
 
 
 def label_headings(plan: Plan) -> list[str]:
@@ -33,7 +44,7 @@ def summary_sheet(report: Report) -> Sheet:
         [*labels(plan, line.cell), *(text(line) for text in columns.values())]
         for line in report.lines
     ]
-    texts = {*range(len(headings) - len(columns)), *[len(headings) - 1] * report.has_tests}
+    texts = {*range(len(headings) - len(columns)), *[len(headings) - 3] * report.has_tests}
     title = f"{report.quantity}: {shorten(report.title, 100)}"
     return Sheet(title, headings, rows, frozenset(texts), list(_notes(report)))
 
@@ -44,7 +55,7 @@ def _columns(report: Report) -> Iterator[tuple[str, Callable[[Line], str]]]:
         yield "Runs", lambda line: f"{line.runs:,}"
     if any(line.summary.valid != line.runs for line in lines):
         yield "Valid", lambda line: f"{line.summary.valid:,}"
-    is_count = report.outcome in ("evaluations", "generations")
+    is_count = report.outcome in COUNTS
     show = _count if is_count else figure
     yield "Fewest" if is_count else "Best", lambda line: show(line.extremes[0])
     yield "Median", lambda line: show(line.summary.median)
@@ -56,9 +67,9 @@ def _columns(report: Report) -> Iterator[tuple[str, Callable[[Line], str]]]:
         yield "Success (95% CI)", _success
         yield "Evaluations to success", lambda line: _count(line.to_success.median)
     if report.has_tests:
+        yield "Against the baseline", report.verdict
         yield "p (Holm)", lambda line: _p(line.comparison.adjusted) if line.comparison else ""
         yield "A", lambda line: f"{line.comparison.effect:.2f}" if line.comparison else ""
-        yield "Against the baseline", report.verdict
 
 
 def _notes(report: Report) -> Iterator[str]:

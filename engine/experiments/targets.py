@@ -14,7 +14,7 @@ class Target(NamedTuple):
     fitness: float
     tolerance: float
 
-    def is_met(self, fitness: Array, maximizes: bool) -> Array:
+    def is_met(self, fitness: Array | float, maximizes: bool) -> Array | bool:
         slack = self.tolerance + _ROUNDING * abs(self.fitness)
         return fitness >= self.fitness - slack if maximizes else fitness <= self.fitness + slack
 

@@ -12,7 +12,7 @@ from engine.experiments.curves import Tracing, marks_between
 from engine.experiments.targets import Target
 from engine.population import Array
 from engine.problems.python import PythonFunction
-from engine.progress import StoppedError
+from engine.progress import CancelledError, StoppedError
 from engine.settings import Settings
 
 RECORD = np.dtype(
@@ -64,8 +64,8 @@ class Trials:
         traced = np.concatenate([part.records["run"][: len(part.curves)] for part in parts])
         return cls(records[order], details, curves[traced.argsort()], failures)
 
-    def curves_to(self, width: int) -> Array:
-        return self.curves[:, np.minimum(np.arange(width), self.curves.shape[1] - 1)]
+    def curves_to(self, width: int, runs: slice = slice(None)) -> Array:
+        return self.curves[runs, np.minimum(np.arange(width), self.curves.shape[1] - 1)]
 
     def marks(self, settings: Settings) -> Array:
         """The evaluations at which the curves were read."""
@@ -87,9 +87,9 @@ class Order:
         """`heed` is called now and then. One run's failure is noted, and spares the others."""
         try:
             return self._evolve(settings, limits.GENERATIONS, heed)
-        except StoppedError:
+        except (StoppedError, CancelledError):
             raise
-        except (InputError, MemoryError):
+        except Exception:
             return Trials.join([one._with_care(settings, heed) for one in self.apart()])
 
     def failed(self, reason: str) -> Trials:
@@ -103,11 +103,14 @@ class Order:
         """A generation at a time, since one that is made ahead may come after the run's end."""
         try:
             return self._evolve(settings, 1, heed)
-        except StoppedError:
+        except (StoppedError, CancelledError):
             raise
-        except (InputError, MemoryError) as error:
-            is_ours = isinstance(error, InputError)
-            return self.failed(str(error) if is_ours else "There was not enough memory.")
+        except InputError as error:
+            return self.failed(str(error))
+        except MemoryError:
+            return self.failed("There was not enough memory.")
+        except Exception as error:
+            return self.failed(f"Evolectern met a fault of its own: {error!r}.")
 
     def _evolve(self, settings: Settings, most: int, heed: Callable[[], None]) -> Trials:
         batch, problem = Batch(settings, self.seeds), settings.problem

@@ -9,19 +9,20 @@ from engine import __version__
 from engine.analysis.verification import CONSISTENT, Finding, Verdict
 from engine.errors import InputError
 from engine.experiments.conduct import carry_out
-from engine.experiments.plan import Cell, Plan, make_plan
+from engine.experiments.plan import Cell, Plan
+from engine.experiments.planning import make_plan
 from engine.experiments.pool import Arrivals
 from engine.experiments.results import Results
 from engine.experiments.trials import Order, Trials
 from engine.population import Array
 from engine.problems.base import NumericProblem
 from engine.problems.python import PythonFunction
-from engine.progress import Progress, silently
+from engine.progress import CancelledError, Progress, silently
 
 _TOLERANCE = 1e-10  # of a value
 
 
-class _MismatchError(Exception):
+class _MismatchError(CancelledError):
     """There is no need to look further."""
 
 
@@ -61,27 +62,33 @@ def _check_plan(results: Results) -> Iterator[Finding]:
         reason = "its combinations are not those that its settings ask for"
         if all(each.startswith(f"Evolectern {__version__},") for each in results.elsewhere):
             yield Finding(Verdict.MISMATCH, reason)
-        yield Finding(Verdict.CANNOT_CHECK, f"{reason}, in this version")
+        else:
+            yield Finding(Verdict.CANNOT_CHECK, f"{reason}, in this version")
+    for cell, trials in zip(results.plan.cells, results.trials, strict=True):
+        best, needed = trials.records["best_fitness"], trials.records["evaluations_to_success"]
+        due = cell.target.is_met(best, cell.settings.problem.maximizes) if cell.target else False
+        if (np.isfinite(needed) != due).any():
+            yield Finding(Verdict.MISMATCH, f"the successes of {cell.name} do not fit its results")
 
 
 def _follows_its_source(plan: Plan) -> bool:
     def claims(cell: Cell) -> object:
-        return cell.name, cell.place, cell.settings.spelled_out(), cell.target
+        return cell.name, cell.place, cell.values, cell.settings.spelled_out(), cell.target
 
     try:
         ours = make_plan(plan.source, plan.files)
     except InputError:
         return False
-    same_axes = [axis.texts for axis in ours.axes] == [axis.texts for axis in plan.axes]
-    same_numbers = [axis.numbers for axis in ours.axes] == [axis.numbers for axis in plan.axes]
     same_cells = [*map(claims, ours.cells)] == [*map(claims, plan.cells)]
-    return same_axes and same_numbers and same_cells and ours.budget == plan.budget
+    return ours.axes == plan.axes and same_cells and ours.budget == plan.budget
 
 
 def _compare(results: Results, order: Order, ours: Trials) -> Iterator[Finding]:
     cell, theirs = results.plan.cells[order.cell], results.trials[order.cell]
     problem, width = cell.settings.problem, max(ours.curves.shape[1], theirs.curves.shape[1])
     rounds = bool(results.elsewhere) and isinstance(problem, NumericProblem)
+    if len(ours.records) and len(theirs.records) and list(ours.details) != list(theirs.details):
+        yield Finding(Verdict.MISMATCH, f"{cell.name} has other columns than its runs give")
     for run, seed in zip(order.runs, order.seeds, strict=True):
         which = f"the run of {cell.name} with seed {seed}"
         if run in ours.failures or run in theirs.failures:
@@ -108,8 +115,7 @@ def _figures(trials: Trials, run: int, width: int) -> Array:
     place = int(trials.records["run"].searchsorted(run))
     *counts, reason = trials.records[place].tolist()
     details = [values[place] for values in trials.details.values()]
-    curve = trials.curves[place : place + 1]
-    held = curve[:, np.minimum(np.arange(width), curve.shape[1] - 1)].ravel()
+    held = trials.curves_to(width, slice(place, place + 1)).ravel()
     return np.concatenate((counts, list(reason.encode()), details, held))
 
 

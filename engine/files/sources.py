@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from zipfile import is_zipfile
 
 from engine.errors import InputError, SettingError, suggest
-from engine.experiments.plan import make_plan
+from engine.experiments.planning import make_plan
 from engine.experiments.results import Results
 from engine.files.archive import SUFFIX, holds
 from engine.files.examples import examples
@@ -18,6 +18,7 @@ from engine.progress import Progress, silently
 from engine.run import Run
 from engine.settings import Settings, override, resolve
 from engine.settings.concise import concise
+from engine.settings.resolve import Files
 from engine.timeline import Timeline
 
 _PROBLEM_FILES = {".tsp": "tsp", ".py": "python"}
@@ -47,14 +48,24 @@ def open_as_experiment(
 ) -> Results:
     """An experiment to make or to finish. Any settings will do for one, even a saved run's."""
     if not is_saved(source):
-        return Results.of(make_plan(override(read_source(source), values or {})))
+        return _planned(read_source(source), values or {})
     if not holds(Path(source), "experiment"):
         data = concise(open_run(Path(source), progress).head.recipe)
-        return Results.of(make_plan(override(data, values or {})))
+        return _planned(data, values or {})
     results = open_experiment(Path(source), progress)
     if not values:
         return results
-    return Results.of(make_plan(override(results.plan.source, values), results.plan.files))
+    return _planned(results.plan.source, values, results.plan.files)
+
+
+def _planned(
+    data: dict[str, Any], values: Mapping[str, Any], files: Files | None = None
+) -> Results:
+    plan = make_plan(override(data, values), files)
+    for key in values.keys() & plan.design.vary.keys():
+        cure = f'to give it other values, use --set "experiment.vary.{key}=[...]".'
+        raise SettingError(key, f"is varied by the experiment; {cure}")
+    return Results.of(plan)
 
 
 def open_document(

@@ -49,4 +49,4 @@ def describe(key: str, value: Any) -> str:
 
 def _describe_part(key: str, name: str, value: Any) -> str:
     text = describe(f"{key}.{name}", value)
-    return text if name in ("kind", "method", "file", "expression") else f"{name} {text}"
+    return text if name in ("kind", "method", "file", "name", "expression") else f"{name} {text}"

@@ -14,7 +14,7 @@ from engine.errors import InputError
 from engine.experiments.conduct import conduct
 from engine.experiments.design import Outcome
 from engine.experiments.exports import EXPORTS
-from engine.experiments.plan import make_plan
+from engine.experiments.planning import make_plan
 from engine.experiments.report import Report
 from engine.experiments.results import Results
 from engine.experiments.tables import differences_sheet, summary_sheet

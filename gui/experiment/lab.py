@@ -5,7 +5,7 @@ from copy import copy
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QObject, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QProgressBar, QVBoxLayout, QWidget
 
@@ -25,6 +25,7 @@ from gui.experiment.conductor import Conductor
 from gui.experiment.exporter import ExperimentExporter
 from gui.experiment.planner import Planner
 from gui.experiment.plots.base import Chart, Exhibit
+from gui.experiment.sheets import NO_SHEET
 from gui.menus import ListMenu
 from gui.panels.trust import may_run
 from gui.theme import Theme
@@ -52,6 +53,9 @@ class Lab(QObject):
         self.start = self._action("&Start or cancel", "Space", self.toggle)
         self.add = self._action("&Add current settings", "Ctrl+D", self._add)
         self.save = self._action("Sa&ve…", "", partial(self.exporter.write, "experiment.evo"))
+        self.clear = self._action(
+            "&Clear the plan", "", lambda: self.restart(self.planner.draft.settings)
+        )
         self.earlier = ListMenu("&Earlier experiments", window)
         self.earlier.fill([])
         self.footer = self._footer()
@@ -73,7 +77,9 @@ class Lab(QObject):
         self.button.clicked.connect(self.toggle)
         adder = outlined("Add current settings", _ADD_TIP)
         adder.clicked.connect(self.add.trigger)
-        self.spreader = outlined("Change every variant so", "Give them what you have just changed")
+        self.spreader = outlined(
+            "Apply my changes to every variant", "Those that you have made under Settings since"
+        )
         self.spreader.clicked.connect(self.planner.spread_edits)
         column = QVBoxLayout(footer := QWidget())
         column.setContentsMargins(10, 4, 6, 2)
@@ -104,7 +110,14 @@ class Lab(QObject):
             self.planner.draft.follow(settings, edits)
             self.planner.follow_settings()
 
+    def restart(self, settings: Settings) -> None:
+        """An empty plan. Any results stay until the next start."""
+        self.planner.show_draft(Draft(settings))
+
     def open(self, results: Results) -> None:
+        if self.conductor.is_running:
+            news = "The last experiment was stopped; it is under Experiment → Earlier experiments."
+            QTimer.singleShot(0, self, partial(self.said.emit, news))
         self.conductor.cancel()
         self._put_aside(results)
         self.planner.show_draft(draft := Draft.of(results.plan))
@@ -144,9 +157,9 @@ class Lab(QObject):
     def _on_planned(self, plan: Plan | None, detail: Sheet | InputError) -> None:
         self.plan = plan
         self.planner.show_plan(plan, detail.key if isinstance(detail, SettingError) else "")
-        self.error.setText("" if isinstance(detail, Sheet) else _sentence(detail))
-        if isinstance(detail, Sheet):
-            self.board.show_differences(detail)
+        typed = next((row.mistake for row in self.planner.rows if row.mistake), "")
+        self.error.setText("" if isinstance(detail, Sheet) else typed or _sentence(detail))
+        self.board.show_differences(detail if isinstance(detail, Sheet) else NO_SHEET)
         self._show_state()
         if self._is_wanted and not self.conductor.is_running:
             self._start()
@@ -170,7 +183,7 @@ class Lab(QObject):
         if not self._is_current:
             before, results = conductor.report, Results.of(plan)
             outcome, baseline = "best", 0
-            if before and (before.outcome != "success" or any(cell.target for cell in plan.cells)):
+            if before and (before.outcome != "success" or plan.has_targets):
                 outcome = before.outcome
             if before:
                 names, name = (
@@ -260,8 +273,7 @@ def _invitation(plan: Plan | None) -> str:
 
 def _title(report: Report) -> str:
     varied = ", ".join(label_headings(report.plan)).lower() if report.plan.axes else "repeats"
-    runs = counted(report.results.done, "run")
-    return f"{shorten(report.title, 32)}; {shorten(varied, 40)}; {runs}, seed {report.plan.seed}"
+    return f"{shorten(report.title, 32)}; {shorten(varied, 40)}; {report.caption}"
 
 
 def _sentence(error: InputError) -> str:
@@ -269,5 +281,5 @@ def _sentence(error: InputError) -> str:
     if not isinstance(error, SettingError):
         return str(error)
     key = error.key.removeprefix("experiment.")
-    name = declared(key.removeprefix("vary.")).label if "." in key else key
+    name = declared(key.removeprefix("vary.")).label if "." in key else key.replace("_", " ")
     return f"{name[0].upper()}{name[1:]} {error.reason}"

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QVBoxLayout, QWidget
 
 from engine.errors import InputError
 from engine.experiments.design import Design
@@ -18,7 +18,15 @@ from gui.experiment.varying import VariedRow, fill_menu, new_row, row_for, varia
 from gui.panels.editors import Editor, Field, NumberEditor, SwitchEditor, tooltip
 from gui.panels.outline import Line
 from gui.theme import font
-from gui.widgets import beside, outlined, plain_label, tool_button
+from gui.widgets import (
+    beside,
+    chain_tabs,
+    menu_button,
+    outlined,
+    plain_label,
+    reachable,
+    tool_button,
+)
 
 _NUMBERS, _SWITCHES = ("repeats", "budget", "target", "tolerance"), ("rivals", "equal_budget")
 
@@ -45,12 +53,9 @@ class Planner(QScrollArea):
         self._column.addWidget(about := plain_label(name="note", wraps=True))
         self._about = about
 
-        self.menu = QMenu(self)
+        self.menu = QMenu("&Vary a setting", self)
         self.menu.aboutToShow.connect(self._offer)
-        adder = tool_button("Add a setting")
-        adder.setObjectName("menu")
-        adder.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        adder.setMenu(self.menu)
+        adder = self._adder = reachable(menu_button("Add a setting", self.menu))
         self._heading("Vary", adder)
         self._column.addLayout(varied := QVBoxLayout())
         self._variants_heading = self._heading("Variants")
@@ -62,7 +67,7 @@ class Planner(QScrollArea):
         self._heading("Success")
         for name in ("target", "tolerance"):
             self._add_option(name)
-        self.grid_best = outlined("", "The formula's optimum is not known, but this is near it")
+        self.grid_best = reachable(outlined("", "The optimum is not known, but this is near it"))
         self.grid_best.clicked.connect(self._use_grid_best)
         self._column.addWidget(beside(self.grid_best))
         self._column.addStretch()
@@ -78,7 +83,7 @@ class Planner(QScrollArea):
             editor.mark(False)
             self._show_option(name)
         self._show_variants()
-        self._show_settings()
+        self.follow_settings()
 
     def follow_settings(self) -> None:
         """The draft has taken the settings on screen, which may have cleared its target."""
@@ -95,7 +100,8 @@ class Planner(QScrollArea):
             editor.mark(wrong == f"experiment.{name}")
         if not plan:
             return
-        self.editors["equal_budget"].show_value(bool(plan.budget))
+        is_spent = all(cell.settings.stop.generations is None for cell in plan.cells)
+        self.editors["equal_budget"].show_value(self.draft.options.get("equal_budget", is_spent))
         self._holder("budget").setVisible(bool(plan.budget))
         targets = {cell.target for cell in plan.cells}
         hints = {"budget": f"{plan.budget or 0:,}", "target": "each problem's", "tolerance": ""}
@@ -105,6 +111,10 @@ class Planner(QScrollArea):
             hints["tolerance"] = f"{target.tolerance:g}" if target else ""
         for name, hint in hints.items():
             self.editors[name].fields[0].setPlaceholderText(hint)
+        titles = {cell.settings.problem.title for cell in plan.cells}
+        if self.draft.variants and len(titles) == 1:
+            title = shorten(titles.pop(), 40)
+            self._about.setText(f"{title}. Each variant keeps the settings that it was added with.")
         is_one = len({id(cell.settings.problem) for cell in plan.cells}) == 1
         problem = self.draft.settings.problem
         is_open = (
@@ -193,6 +203,8 @@ class Planner(QScrollArea):
         if list(vary)[:1] != list(self.draft.options.get("vary", ()))[:1]:
             self.draft.options.pop("claim", None)
         self.draft.options["vary"] = vary
+        variants = [holder for field in self.names if (holder := field.parentWidget())]
+        chain_tabs([self._adder, *self.rows, *variants, *self.editors.values(), self.grid_best])
         self.changed.emit()
 
     def _change_variants(self, change: Callable[[], None]) -> None:
@@ -214,8 +226,8 @@ class Planner(QScrollArea):
         field = Field(f"Name of {name}", takes_spaces=True)
         field.show_text(name)
         show, remove = (
-            tool_button("Show", "Put its settings in the form"),
-            tool_button("×", "Remove it"),
+            reachable(tool_button("Show", "Put its settings in the form")),
+            reachable(tool_button("×", "Remove it")),
         )
         remove.setObjectName("sign")
         remove.setAccessibleName(f"Remove {name}")
@@ -240,5 +252,6 @@ class Planner(QScrollArea):
             f"It repeats what is under Settings: {shorten(settings.problem.title, 40)}; "
             f"{METHODS[algorithm.method].label}, {counted(algorithm.population, 'individual')}."
         )
-        frozen = "Each variant keeps the settings that it was added with."
-        self._about.setText(frozen if self.draft.variants else text)
+        if self.draft.variants:
+            text = "Each variant keeps the settings that it was added with."
+        self._about.setText(text)

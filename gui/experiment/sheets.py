@@ -15,6 +15,8 @@ from engine.wording import STOP_REASONS
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
+NO_SHEET = Sheet("", [], [], frozenset())
+
 _ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
 _DISPLAY, _ALIGNMENT = _ROLE.DisplayRole.value, _ROLE.TextAlignmentRole.value
 _LEFT, _RIGHT = (each | _ALIGN.AlignVCenter for each in (_ALIGN.AlignLeft, _ALIGN.AlignRight))
@@ -25,7 +27,7 @@ _MEASURED = 200  # rows, for the columns' widths
 class SheetModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.sheet = Sheet("", [], [], frozenset())
+        self.sheet = NO_SHEET
 
     def show_sheet(self, sheet: Sheet) -> None:
         self.beginResetModel()

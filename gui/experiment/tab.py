@@ -38,6 +38,7 @@ class ExperimentTab(QObject):
         self.run_menus: list[QMenu] = []  # whose actions mean nothing here
         self._silenced: list[QAction] = []
         self._home: Settings | None = None  # the form's, while one of the runs is being visited
+        self._foreign: Settings | None = None  # left in the form, as some code was not agreed to
         self.leaves = tab_bar("Plan or settings", ("Plan", "Settings"))
         self.leaves.hide()
         self.leaves.currentChanged.connect(self._arrange)
@@ -62,7 +63,9 @@ class ExperimentTab(QObject):
         self.pages.addWidget(lab.board)
         self.side.layout().addWidget(lab.footer)  # type: ignore[union-attr]
         lab.footer.hide()
-        self.menu.insertActions(self._reopen, [lab.start, lab.add, lab.save])
+        self.menu.insertActions(self._reopen, [lab.start, lab.add])
+        self.menu.insertMenu(self._reopen, lab.planner.menu)
+        self.menu.insertActions(self._reopen, [lab.clear, lab.save])
         self.menu.insertMenu(self._reopen, lab.exporter.menu)
         self.menu.insertSeparator(self._reopen)
         self.menu.insertMenu(self._reopen, lab.earlier)
@@ -84,14 +87,16 @@ class ExperimentTab(QObject):
         return "lab" in vars(self)
 
     def open(self, results: Results) -> None:
-        self._home = None
+        self._home = self._foreign = None
         self._go_to(len(TABS) - 1)
         self.leaves.setCurrentIndex(0)
         self.lab.open(results)
 
     def on_opened(self, is_run: bool) -> None:
         """Something else is in the form. Settings may be meant for the experiment; a run is not."""
-        self._home = None
+        self._home, settings = None, self._window.form.settings
+        if self.has_lab and not settings.problem.same_as(self.lab.planner.draft.settings.problem):
+            self.lab.restart(settings)  # the old plan would run another problem than is on screen
         if self.is_shown and is_run:
             self._go_to(0)
         elif self.is_shown:
@@ -152,14 +157,14 @@ class ExperimentTab(QObject):
         self._window.status.show_instead(text if self.is_shown else None)
 
     def _follow(self, edits: Mapping[str, Any] | None = None) -> None:
-        self.lab.follow(self._window.form.settings, edits)
+        if self._window.form.settings != self._foreign:
+            self.lab.follow(self._window.form.settings, edits)
 
     def _commit(self) -> None:
         self._window.commit_typing()
         self._follow()
 
     def _on_edited(self, edits: Mapping[str, Any]) -> None:
-        self._home = None
         if self.is_shown:
             self._follow(edits)
 
@@ -167,6 +172,8 @@ class ExperimentTab(QObject):
         if may_run(self._window, settings):
             self._window.show_run(settings)
             self._follow()
+        else:
+            self._foreign = self._window.form.settings
 
     def _visit(self, cell: int, run: int) -> None:
         """Make one of the runs again, with its history, and show it at its end."""

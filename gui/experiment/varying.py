@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from engine.errors import SettingError
 from engine.experiments.axes import axis_for
@@ -16,7 +16,7 @@ from engine.settings.naming import declared, describe
 from engine.wording import shorten
 from gui.panels.editors import Field, read_number, write_number
 from gui.panels.outline import Line, outline
-from gui.widgets import ComboBox, beside, plain_label, tool_button
+from gui.widgets import ComboBox, beside, menu_button, plain_label, reachable, tool_button
 
 _SCALES = ("List", "Linear", "Log")
 _CHANCES = {"rate": [0.001, 0.003, 0.01, 0.03, 0.1, 0.3], "probability": [0, 0.25, 0.5, 0.75, 1]}
@@ -36,11 +36,11 @@ def variable_lines(settings: Settings) -> dict[str, Line]:
 
 def read_list(text: str, whole: bool) -> list[Any]:
     """Numbers as people list them: 10,20,50 or 0.1, 0.5 or 0,1; 0,5 or 1,000 2,000."""
-    parts = re.split(r"\s*;\s*|,?\s+|,$", text.strip())
-    if len(parts := [part for part in parts if part]) == 1:
-        is_one = re.fullmatch(r"\d+(,0\d\d)+" if whole else r"[-−]?\d+,\d+", parts[0])
-        parts = parts if is_one else [part for part in parts[0].split(",") if part]
-    return [read_number(part, whole) for part in parts]
+    parts = [part for part in re.split(r"\s*;\s*|,?\s+|,$", text.strip()) if part]
+    thousands = r"\d+(,0\d\d)+" if len(parts) == 1 else r"\d+(,\d{3})+"
+    one_number = thousands if whole else r"[-−]?\d+,\d+"
+    pieces = ([part] if re.fullmatch(one_number, part) else part.split(",") for part in parts)
+    return [read_number(piece, whole) for each in pieces for piece in each if piece]
 
 
 class VariedRow(QWidget):
@@ -56,7 +56,8 @@ class VariedRow(QWidget):
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 2, 0, 4)
         self.column.setSpacing(2)
-        self.remover = tool_button("×", "Do not vary it")
+        self.mistake = ""
+        self.remover = reachable(tool_button("×", "Do not vary it"))
         self.remover.setObjectName("sign")
         self.remover.setAccessibleName(f"Do not vary {self.parameter.label}")
         self.remover.clicked.connect(self.removed)
@@ -85,7 +86,10 @@ class VariedRow(QWidget):
             texts = axis_for(self.key, self.given).texts
         except SettingError:  # the plan says why
             texts = []
-        self.note.setText(shorten("; ".join(texts), 160))
+        caveat = ". Each has its own operators; to keep yours, add variants." * (
+            self.key == "algorithm.method"
+        )
+        self.note.setText(shorten("; ".join(texts), 160) + caveat)
         self.note.setVisible(bool(texts) and self.wants_note())
 
 
@@ -140,12 +144,23 @@ class NumbersRow(VariedRow):
 
     def _read(self) -> None:
         whole = self.parameter.number is int
-        if not self.scale.currentIndex():
-            self.take(read_list(self.values.text(), whole))
+        if self.scale.currentIndex():
+            low, high = (read_number(field.text(), whole) for field in (self.low, self.high))
+            steps, scale = read_number(self.steps.text(), True), self.scale.currentText().lower()
+            for field, value in ((self.low, low), (self.high, high), (self.steps, steps)):
+                field.mark(not isinstance(value, int | float))
+            self.take({"from": low, "to": high, "steps": steps, "scale": scale})
             return
-        low, high = (read_number(field.text(), whole) for field in (self.low, self.high))
-        steps, scale = read_number(self.steps.text(), True), self.scale.currentText().lower()
-        self.take({"from": low, "to": high, "steps": steps, "scale": scale})
+        values = read_list(self.values.text(), whole)
+        line = variable_lines(self._settings).get(self.key)
+        parameter = (line and line.parameter) or self.parameter
+        kinds = (int,) if whole else (int, float)
+        is_right = values and all(isinstance(x, kinds) and parameter.admits(x) for x in values)
+        self.values.mark(not is_right)
+        self.mistake = (
+            "" if is_right else f"{self.parameter.label} needs a list, each {parameter.expects}."
+        )
+        self.take(values)
 
 
 class ChoicesRow(VariedRow):
@@ -165,11 +180,7 @@ class ChoicesRow(VariedRow):
                 action.setChecked(choice in given)
                 action.setData(choice)
                 action.triggered.connect(self.read)
-        button = tool_button("Choose")
-        button.setObjectName("menu")
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setMenu(self.menu)
-        button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        button = reachable(menu_button("Choose", self.menu))
         self.column.addWidget(beside(self.label, button, self.remover, stretching=self.label))
 
     def follow(self, settings: Settings) -> None:

@@ -64,6 +64,11 @@ class Field(QLineEdit):
             self.setModified(False)
             self.committed.emit()
 
+    def mark(self, wrong: bool) -> None:
+        if bool(self.property("wrong")) != wrong:
+            self.setProperty("wrong", wrong)
+            self.style().polish(self)
+
     def show_text(self, text: str) -> None:
         if text != self.text() and not self.isModified():
             self.setText(text)
@@ -120,9 +125,7 @@ class Editor(QWidget):
 
     def mark(self, wrong: bool) -> None:
         for field in self.fields:
-            if bool(field.property("wrong")) != wrong:
-                field.setProperty("wrong", wrong)
-                field.style().polish(field)
+            field.mark(wrong)
 
 
 class TextEditor(Editor):

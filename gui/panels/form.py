@@ -1,9 +1,7 @@
 """The settings form. A wrong value stays at its field with the reason, and changes nothing."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -34,7 +32,7 @@ from gui.panels.outline import Line, outline
 from gui.panels.pins import pins, set_pinned
 from gui.panels.preview import Preview
 from gui.theme import font
-from gui.widgets import CheckBox, plain_label, tool_button
+from gui.widgets import CheckBox, chain_tabs, plain_label, tool_button
 
 _RESTART_SIGN = "↺"
 _LABEL_WIDTH, _INDENT = 132, 10
@@ -233,8 +231,7 @@ class Form(QScrollArea):
             else:
                 row.show_error(None)
                 row.show_line(line, variables)
-        for before, after in pairwise([*self._stops(lines), self.more]):
-            self.setTabOrder(before, after)
+        chain_tabs([*(self.rows[key] for key in lines), self.more])
         self.laid_out.emit()
 
     def _add(self, line: Line) -> Row:
@@ -256,16 +253,6 @@ class Form(QScrollArea):
         action.setChecked(key in pins())
         action.toggled.connect(partial(set_pinned, key))
         menu.popup(self.rows[key].mapToGlobal(point))
-
-    def _stops(self, lines: dict[str, Line]) -> Iterator[QWidget]:
-        """The widgets that Tab visits, in order."""
-        for key in lines:
-            for widget in self.rows[key].findChildren(QWidget):
-                if (
-                    widget.focusPolicy() & Qt.FocusPolicy.TabFocus
-                    and widget.window() is self.window()
-                ):
-                    yield widget
 
 
 def _identity(line: Line) -> object:

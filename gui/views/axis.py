@@ -93,9 +93,10 @@ class Axis(pg.AxisItem):
     def _named_ticks(self, low: float, high: float, pixels: float) -> list[float]:
         """As many as there is room for."""
         metrics, ticks, taken = QFontMetricsF(font()), [], -inf
-        for value in sorted(value for value in self.named if low <= value <= high):
-            place, reach = (value - low) / (high - low) * pixels, 6.0
-            if self.orientation == "bottom":
+        way = 1 if self.orientation == "bottom" else -1  # in the order of reading
+        for value in sorted(value for value in self.named if low <= value <= high)[::way]:
+            place, reach = way * (value - low) / (high - low) * pixels, 5.5
+            if way > 0:
                 reach = metrics.horizontalAdvance(self.named[value]) / 2 + 4
             if place - reach >= taken:
                 ticks.append(value)

@@ -4,9 +4,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from engine.errors import InputError
 from engine.experiments.band import SEEDS, Band, band
 from engine.population import Array
-from engine.progress import Progress
+from engine.progress import Progress, StoppedError
 from gui import theme as look
 from gui.frame import Frame
 from gui.theme import Mark, Theme
@@ -125,4 +126,9 @@ class Convergence(Curves):
 
 
 def _study(frame: Frame, question: Any, earlier: object, progress: Progress) -> Band | None:
-    return band(question[0], question[1], question[2], progress) if question else None
+    try:
+        return band(question[0], question[1], question[2], progress) if question else None
+    except StoppedError:
+        raise
+    except InputError:  # the user's code failed; an older band would be of other settings
+        return None

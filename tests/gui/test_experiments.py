@@ -85,6 +85,7 @@ def test_a_sweep_and_a_visit_to_one_of_its_runs(student):
     assert user.snapshot.log["best_so_far"][-1] == worst
     assert name == f"Population {user.snapshot.setup.size}" and user.window.workspace.isVisible()
 
+    user.window.controls.new_seed.trigger()
     user.press(Qt.Key.Key_5)
     student.settle()
     assert (user.window.form.settings.seed, user.snapshot.setup.size) == (66, 20)
@@ -152,6 +153,19 @@ def test_an_invalid_combination_is_named_and_nothing_starts(student):
     assert student.lab.conductor.results is None and not student.lab.button.isEnabled()
     student.type(student.planner.editors["repeats"].fields[0], "many")
     assert student.lab.error.text().startswith("Repeats must be a whole number")
+
+
+def test_a_mistyped_list_keeps_the_focus(student):
+    student.vary("algorithm.population", "5, abc")
+    assert student.planner.rows[0].values.hasFocus()
+    assert student.lab.error.text().startswith("Population needs a list, each a whole number")
+
+
+def test_another_problem_clears_the_plan(launch):
+    student = Experimenter(launch("scaga-and-islands"))
+    student.user.open("onemax")
+    student.settle()
+    assert [cell.settings.problem.kind for cell in student.lab.plan.cells] == ["onemax"]
 
 
 def test_cancel_keeps_what_is_finished_and_closing_keeps_that(launch):
@@ -243,6 +257,7 @@ def test_awkward_results_are_drawn(student, expression):
     ("text", "whole", "numbers"),
     [
         ("10,20,50", True, [10, 20, 50]),
+        ("5,10, 20", True, [5, 10, 20]),
         ("10,100", True, [10, 100]),
         ("1,000; 2,000", True, [1000, 2000]),
         ("1,000", True, [1000]),

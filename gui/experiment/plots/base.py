@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,8 @@ from gui.views.axis import Span, extremes, padded
 from gui.views.canvas import Canvas
 from gui.views.gaps import Logarithms, gaps
 from gui.views.plot import Plot
+
+T = TypeVar("T")
 
 MOST_SERIES = 12
 LABEL_CHARACTERS = 44
@@ -71,6 +73,16 @@ class Chart(Plot[Exhibit]):
 
     def draw(self, canvas: Canvas) -> None:
         """It is all scenery, since it changes only with the report."""
+
+    def spaced(self, series: Sequence[T], kept: int = 0) -> list[T]:
+        """As many as there is room for, evenly spread, beside some that are kept in any case."""
+        room = max(1, (MOST_SERIES if self.theme.zoom == 1 else MOST_SERIES // 2) - kept)
+        places = np.linspace(0, len(series) - 1, min(room, len(series))).round().astype(int)
+        return [series[place] for place in places.tolist()]
+
+    def left_out(self, shown: int, count: int) -> list[Mark]:
+        hint = "" if self.printing else "; select rows to choose"
+        return remark(f"{shown} of {count:,} are drawn{hint}" * (shown < count))
 
     def show_axes(self, x_label: str, x: Span, y_label: str, y: Span, marks: list[Mark]) -> None:
         choices = [(key, value) for key, value in self.choices.items() if key != "zoom"]
@@ -198,10 +210,6 @@ def remark(text: str) -> list[Mark]:
 def series_mark(index: int, label: str, size: float = 2.2) -> Mark:
     pattern = _PATTERNS[index]
     return Mark(shorten(label, 70), look.series(index), pattern, size + 0.6 * (pattern == "dots"))
-
-
-def left_out(shown: int, count: int) -> list[Mark]:
-    return remark(f"{shown} of {count:,} are drawn; select rows to choose" * (shown < count))
 
 
 def _joined(arrays: Sequence[ArrayLike]) -> Array:

@@ -13,7 +13,6 @@ from gui.experiment.plots.base import (
     LABEL_CHARACTERS,
     Exhibit,
     ScaledChart,
-    left_out,
     names_of,
     remark,
 )
@@ -58,7 +57,7 @@ class Boxes(ScaledChart):
             _RUN.named(run if self.printing else f"{run} (click to open it)"),
             *(_MEDIAN, look.USUAL_BAND, look.WORST_LINE.named("Range"), *self.scale.marks),
             *remark(key and f"Rows: {key}"),
-            *left_out(len(lines), len(self.frame.cells)),
+            *self.left_out(len(lines), len(self.frame.cells)),
         ]
         self.show_axes(self.scale.label, self.scale.span, "", (0.4 - len(lines), 0.6), marks)
 

@@ -10,10 +10,8 @@ from engine.experiments.report import Line
 from engine.population import Array
 from gui import theme as look
 from gui.experiment.plots.base import (
-    MOST_SERIES,
     Chart,
     ScaledChart,
-    left_out,
     names_of,
     remark,
     series_mark,
@@ -39,7 +37,9 @@ class Clock:
     def follow(self) -> None:
         chart, wanted, plan = self._chart, self._chart.frame.cells, self._chart.report.plan
         # The rivals come last, and are not to be crowded out.
-        cells = sorted(sorted(wanted, key=lambda at: bool(plan.cells[at].place))[:MOST_SERIES])
+        rivals = [at for at in wanted if plan.cells[at].place is None][:4]
+        cells = chart.spaced([at for at in wanted if at not in rivals], len(rivals))
+        cells = sorted(cells + rivals)
         lines, (names, key) = [chart.report.lines[at] for at in cells], names_of(plan, cells)
         self.series = [
             (series_mark(index, names[index], 4.2 if chart.frame.chosen == (at,) else 2.2), line)
@@ -47,7 +47,7 @@ class Clock:
             if line.runs
         ]
         self.marks = [*remark(key and f"{key}:"), *(mark for mark, _ in self.series)]
-        self.marks += left_out(len(cells), len(wanted))
+        self.marks += chart.left_out(len(cells), len(wanted))
         first = min(line.cell.settings.algorithm.population for line in lines)
         last = max(line.trials.records["evaluations"].max(initial=first + 1) for line in lines)
         low, high = self.place(np.array([first, last])).tolist()
@@ -109,7 +109,7 @@ class Reached(Chart):
 
     @classmethod
     def fits(cls, plan: Plan) -> bool:
-        return any(cell.target for cell in plan.cells)
+        return plan.has_targets
 
     def refresh(self) -> None:
         self.clock.follow()

@@ -10,10 +10,8 @@ from engine.population import Array
 from engine.wording import shorten
 from gui import theme as look
 from gui.experiment.plots.base import (
-    MOST_SERIES,
     Across,
     ScaledChart,
-    left_out,
     names_of,
     remark,
     series_mark,
@@ -47,7 +45,7 @@ class Sweep(ScaledChart):
         self.across.follow()
         report, axis, wanted = self.report, self.across.axis, set(self.frame.cells)
         rows = self.across.rows()
-        shown = [row for row in rows if wanted.intersection(row)][:MOST_SERIES] or rows[:1]
+        shown = self.spaced([row for row in rows if wanted.intersection(row)]) or rows[:1]
         names, key = names_of(report.plan, [row[0] for row in shown], self.across.index)
         self._series = [(series_mark(i, names[i]), row) for i, row in enumerate(shown)]
         rivals = [place for place, cell in enumerate(report.plan.cells) if cell.place is None]
@@ -74,13 +72,15 @@ class Sweep(ScaledChart):
             Mark(f"{what}, with its 95% interval", "ink", "bar", 13),
             *remark(key and f"{key}:"),
         ]
-        marks += [mark for mark, _ in (*self._series, *self._rivals) if mark.label]
+        keys = [mark if axis.numbers else _dot(mark, i) for i, (mark, _) in enumerate(self._series)]
+        marks += [mark for mark in (*keys, *(mark for mark, _ in self._rivals)) if mark.label]
+        marks += remark("The rivals are in the table" * (len(rivals) > len(self._rivals)))
         marks += [] if is_rate else self.scale.marks
         marks += [_CLAIM.named(claim.text)] if (claim := self._claim()) else []
         label = axis.label + " (logarithmic)" * axis.is_logarithmic
         y = (-0.05, 1.05) if is_rate else self.scale.span
         y_label = report.outcome_label if is_rate else self.scale.label
-        self.show_axes(label, x, y_label, y, marks + left_out(len(shown), len(rows)))
+        self.show_axes(label, x, y_label, y, marks + self.left_out(len(shown), len(rows)))
 
     def draw_scenery(self, canvas: Canvas) -> None:
         if claim := self._claim():
@@ -102,7 +102,7 @@ class Sweep(ScaledChart):
             canvas.blocks(mark.role, points[:, 1] - (1, 0), points[:, 2] + (1, 0))
             ends = points[:, 1:].reshape(-1, 2)
             canvas.blocks(mark.role, ends - (4, 1), np.add(ends, (4, 1)))
-            canvas.marks(Mark("", mark.role, "circle", 11 if len(cells) < 60 else 5), points[:, 0])
+            canvas.marks(_dot(mark, index, 11 if len(cells) < 60 else 5), points[:, 0])
             self._points |= zip(cells, points[:, 0], strict=True)
         for cell in self._points.keys() & set(self.frame.chosen):
             canvas.marks(Mark("", "ink", "ring", 17), self._points[cell])
@@ -128,3 +128,8 @@ class Sweep(ScaledChart):
     def _claim(self) -> Any:
         design, axis = self.report.plan.design, self.across.axis
         return design.claim if axis.numbers and axis.key == next(iter(design.vary), "") else None
+
+
+def _dot(mark: Mark, index: int, size: int = 11) -> Mark:
+    """Hollow, once the colours have come round again."""
+    return Mark(mark.label, mark.role, "circle" if index < look.SERIES else "ring", size)

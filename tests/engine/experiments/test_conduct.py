@@ -11,7 +11,8 @@ import pytest
 from engine.experiments import conduct as conducting
 from engine.experiments.band import band
 from engine.experiments.conduct import conduct
-from engine.experiments.plan import make_plan, seed_of
+from engine.experiments.plan import seed_of
+from engine.experiments.planning import make_plan
 from engine.experiments.report import Report
 from engine.experiments.results import Results
 from engine.files.sources import open_as_experiment

@@ -93,6 +93,13 @@ def test_without_a_target_success_is_hidden():
     assert report.verdict(report.lines[1]) == "no clear difference at 5 runs"
 
 
+def test_last_digits_are_no_merit():
+    circle = [[np.cos(k), np.sin(k)] for k in range(6)]
+    base = {"problem": {"kind": "tsp", "cities": circle}, "stop": {"generations": 5}}
+    report = Report.of(conducted(base, vary={"algorithm.population": [20, 150]}, repeats=20))
+    assert report.lines[1].comparison[:2] == (1, 0.5)
+
+
 def test_nothing_valid_gives_no_nan():
     base = SMALL | {"problem": {"expression": "sqrt(x)", "variables": {"x": [0, 1]}}}
     report = Report.of(conducted(base, vary={"problem.variables.x": [[0, 1], [-2, -1]]}))
@@ -133,6 +140,8 @@ def test_a_saved_experiment_holds_its_files_and_not_their_paths(capsys, tmp_path
     with zipfile.ZipFile(path) as archive:
         assert tmp_path.name not in archive.read("experiment.json").decode()
     assert verdict(path) == "identical"
+    again = printed(capsys, "experiment", path.with_suffix(".toml"))["cells"]
+    assert [cell["best_fitness"] for cell in again] == [cell["best_fitness"] for cell in cells]
     more = printed(capsys, "experiment", path, "--set", "experiment.repeats=3")["cells"]
     assert more[1]["best_fitness"][:2] == cells[1]["best_fitness"]
 
@@ -166,6 +175,8 @@ def better(records):
         ("0/details.npy", lambda details: details.fill(1)),
         ("experiment.json", lambda index: index["cells"][0].update(name="Population 5")),
         ("experiment.json", lambda index: index["axes"][0].update(values=[5, 30])),
+        ("experiment.json", lambda index: index["axes"][0].update(label="Elites")),
+        ("experiment.json", lambda index: index["cells"][0].update(details=["=1+1"])),
         ("experiment.json", lambda index: index["source"]["stop"].update(generations=10)),
     ],
 )

@@ -3,7 +3,10 @@ import pytest
 from engine.errors import InputError
 from engine.experiments.axes import axis_for
 from engine.experiments.draft import Draft
-from engine.experiments.plan import make_plan, seed_of
+from engine.experiments.plan import seed_of
+from engine.experiments.planning import make_plan
+from engine.experiments.report import Report
+from engine.experiments.results import Results
 from engine.experiments.tables import differences_sheet
 from engine.files.examples import examples
 from engine.files.settings_file import parse_settings
@@ -11,7 +14,7 @@ from engine.files.sources import read_source
 from engine.settings import override, resolve
 from engine.settings.concise import concise
 from engine.settings.editing import edited
-from tests.helpers import SMALL, example, make, planned
+from tests.helpers import ROOT, SMALL, example, make, planned
 
 ONEMAX = {"problem": {"kind": "onemax", "length": 20}}
 
@@ -77,13 +80,27 @@ def test_keys_may_go_without_quotes_and_names_keep_their_case():
         ({"vary": {"algorithm.population": []}}, "needs a list"),
         ({"vary": {"algorithm.population": [5, 5]}}, "has 5 twice"),
         ({"vary": {"algorithm.population": {"from": 0, "to": 9, "scale": "log"}}}, "above 0"),
-        ({"vary": {"algorithm.population": {"from": 2, "to": 9, "step": 3}}}, 'mean "steps"'),
+        ({"vary": {"algorithm.population": {"from": 2, "to": 9, "step": 3}}}, "how many values"),
         ({"vary": {"seed": [1, 2]}}, "use repeats"),
         ({"vary": {"stop.seconds": [1, 2]}}, "depend on the computer"),
         ({"variants": {"a": {"algorithm.method": "es"}, "b": {"encoding.bits": 0}}}, "With b, "),
         ({"variants": {"two\nlines": {}}}, "names of one line"),
         ({"repeats": 10**6, "vary": {"encoding.bits": [4, 5]}}, "2,000,000 runs, and the limit"),
-        ({"vary": {key: list(range(2, 202)) for key in ("a", "b")}}, "40,000 combinations"),
+        ({"vary": {"experiment.repeats": [5, 50]}}, "cannot vary"),
+        ({"vary": {"stop.generations": [5, 9]}, "budget": 50}, "would overrule"),
+        (
+            {"variants": {"a": {"stop.generations": 5}, "b": {}}, "rivals": True},
+            "make a and b the same",
+        ),
+        (
+            {"variants": {"a": {"encoding.bits": 5}, "b": {}}, "vary": {"encoding.bits": [4]}},
+            "all that tells",
+        ),
+        ({"variants": {"a": {"stop.target": 50}}, "target": 52}, "is beyond the target"),
+        (
+            {"vary": {key: list(range(2, 202)) for key in ("stop.stall", "encoding.bits")}},
+            "40,000 combinations",
+        ),
         ({"repeat": 3}, 'did you mean "repeats"'),
         ({"baseline": "nobody"}, "is not a combination"),
         ({"outcome": "success"}, "is needed to judge success"),
@@ -108,6 +125,25 @@ def test_methods_get_what_the_settings_would_spend():
         assert resolve(override(SMALL, cell.values)) == cell.settings
     assert plan.cells[-1].settings.algorithm.population == 1
     assert plan.cells[-1].settings.encoding == plan.cells[0].settings.encoding
+
+
+def test_rivals_stop_at_the_optimum_if_the_others_do():
+    plan = planned(ONEMAX, rivals=True, variants={"a": {}, "b": {"algorithm.method": "haupt"}})
+    assert {cell.settings.stop.target for cell in plan.cells} == {20}
+
+
+def test_each_way_to_stop_has_its_own_budget_and_rivals():
+    plan = planned(vary={"stop.generations": [10, 20]}, rivals=True)
+    assert [cell.settings.stop.evaluations for cell in plan.cells] == [100, 190, 100, 100, 190, 190]
+    assert plan.budget is None
+    assert [line.baseline for line in Report.of(Results.of(plan)).lines] == [0, 0, 0, 0, 1, 1]
+    stalls = planned(vary={"stop.stall": [2, 9]}, rivals=True)
+    assert [cell.settings.stop.stall for cell in stalls.cells[:2]] == [2, 9]
+
+
+def test_the_manuals_example_is_a_plan():
+    text = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
+    assert len(make_plan(parse_settings(text.split("```toml")[1].split("```")[0])).cells) == 32
 
 
 def test_the_budget_can_be_asked_for_and_declined():
