@@ -165,7 +165,8 @@ def _setting(key: str, flat: dict[str, Any]) -> str:
 
 
 def figure(value: float, digits: int = 6) -> str:
-    return "" if isnan(value) else number(value, digits)
+    """With fewer digits if it is tiny, as its power of ten then says most."""
+    return "" if isnan(value) else number(value, 3 if abs(value) < 1e-3 and digits == 6 else digits)
 
 
 def _count(value: float) -> str:

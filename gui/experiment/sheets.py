@@ -155,7 +155,7 @@ class SheetView(QTableView):
         rows = [self.sheet.rows[row] for row in range(min(model.rowCount(), _MEASURED))]
         widths = []
         for column, heading in enumerate(self.sheet.headings):
-            longest = sorted({row[column] for row in rows}, key=len)[-3:]
+            longest = sorted({row[column] for row in rows}, key=len)[-30:]
             texts = (model.shown(text, column) for text in (*_in_two_lines(heading), *longest))
             widths.append(8 + max(map(metrics.horizontalAdvance, texts)))
         room = self.width() - self.verticalScrollBar().sizeHint().width() - sum(widths)
