@@ -65,6 +65,7 @@ def _parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", parents=[headless], help="make one run, with no window")
     run.add_argument("--individuals", action="store_true", help="write every individual too")
+    run.add_argument("--predict", type=Path, metavar="TABLE", help="write predictions for it too")
     run.set_defaults(act=_run)
 
     experiment = commands.add_parser(
@@ -106,16 +107,19 @@ def _run(options: argparse.Namespace) -> int:
     from engine.commands.run import data_writers, run
     from engine.commands.terminal import values_from
     from engine.files.sources import open_source
+    from engine.settings import Settings
 
     start = open_source(options.source, values_from(options.set, options.seed))
-    if not options.out and (options.plots or options.individuals):
-        raise InputError("--plots and --individuals need a folder to write to; add --out DIR.")
-    writers = data_writers(options.individuals) if options.out else {}
+    settings = start if isinstance(start, Settings) else start.head.settings
+    for name in ("plots", "individuals", "predict"):
+        if getattr(options, name) and not options.out:
+            raise InputError(f"--{name} needs a folder to write to; add --out DIR.")
+    writers = (
+        data_writers(settings.problem, options.individuals, options.predict) if options.out else {}
+    )
     if options.plots:
-        from engine.settings import Settings
         from gui.system import qt_libraries
 
-        settings = start if isinstance(start, Settings) else start.head.settings
         with qt_libraries():
             from gui.export.headless import run_plots
         writers |= run_plots(options.plots, settings)

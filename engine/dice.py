@@ -9,7 +9,7 @@ from numpy.random import PCG64, Generator, SeedSequence
 
 from engine.population import Array
 
-STREAMS = ("choices", "noise")
+STREAMS = ("choices", "noise", "split")
 SMALL = 2**16
 
 

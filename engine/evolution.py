@@ -62,6 +62,9 @@ class Evolution:
     """Makes any generation from the one before it, for a batch of runs that differ in seed."""
 
     def __init__(self, settings: Settings, seeds: Sequence[int]) -> None:
+        if settings.problem.is_seeded:  # each run then has a problem of its own, and no company
+            (seed,) = seeds
+            settings = settings.model_copy(update={"seed": seed})
         self._seeds = seeds
         self._streams: dict[str, Stream] = {}
         self._eras = _eras(settings)

@@ -124,6 +124,7 @@ class Snapshot:
         last = self.log[-1]
         found = bool(np.isfinite(last["best_so_far"]))
         metrics = self.setup.problem.metrics(self.setup.genome.decode(self.champion))
+        plain = {name: x if np.isfinite(x) else None for name, x in metrics.items()}
         return {
             "version": __version__,
             "seed": self.settings.seed,
@@ -135,5 +136,5 @@ class Snapshot:
             "best_fitness": float(last["best_so_far"]) if found else None,
             "best_solution": self.setup.genome.solution(self.champion) if found else None,
             "seconds": self.seconds,
-            "metrics": metrics | ({"moves": int(last["moves"])} if last["moves"] else {}),
+            "metrics": plain | ({"moves": int(last["moves"])} if last["moves"] else {}),
         }

@@ -3,8 +3,10 @@
 import textwrap
 from collections.abc import Sequence
 from math import isnan
+from typing import TYPE_CHECKING
 
-from engine.snapshot import Snapshot
+if TYPE_CHECKING:
+    from engine.snapshot import Snapshot
 
 _MOST_LISTED = 10
 
@@ -60,7 +62,7 @@ def shorten(text: str, room: int) -> str:
     return text if len(text) <= room else text[: room - 3] + "..."
 
 
-def describe_best(snapshot: Snapshot, digits: int, room: int) -> str:
+def describe_best(snapshot: "Snapshot", digits: int, room: int) -> str:
     """The best so far, and where it is in at most `room` characters."""
     best = snapshot.log["best_so_far"][-1]
     if isnan(best):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QMessageBox
 
 from engine import __version__, limits
 from gui.time_bar import TABS
+from gui.views.trees.base import OfTrees
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -81,10 +82,13 @@ def _view(window: "Window", menu: QMenu) -> QMenu:
         choose = partial(window.time_bar.tabs.setCurrentIndex, index)
         menu.addAction(f"{title} tab", QKeySequence(str(index + 1)), choose)
     menu.addSeparator()
+    trees = QMenu("For &trees", menu)
     for index, dock in enumerate(workspace.docks.values()):
         if index < _NUMBERED_VIEWS:
             dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{index + 1}"))
-        menu.addAction(dock.toggleViewAction())
+        is_for_trees = isinstance(dock.widget(), OfTrees)
+        (trees if is_for_trees else menu).addAction(dock.toggleViewAction())
+    menu.addMenu(trees)
     menu.addSeparator()
     menu.addAction("&Enlarge the next view", QKeySequence("E"), workspace.enlarge_next)
     menu.addAction("&Restore layout", QKeySequence("Ctrl+0"), workspace.arrange)

@@ -60,9 +60,14 @@ class Workspace(QMainWindow):
             n for n, view in self.views.items() if view.opens_itself and view.applies(settings)
         }
         if wanted != self._own_views and self.tab == "run" and not self.enlarged:
-            for name in (name for name, view in self.views.items() if view.opens_itself):
+            was_tree = not self.docks["tree"].isHidden()
+            for name in (name for name, view in reversed(self.views.items()) if view.opens_itself):
                 self.docks[name].setVisible(name in wanted)
                 self.docks[name].raise_()
+            if was_tree or "tree" in wanted:  # it takes the landscape's place
+                self.docks["landscape"].setVisible("tree" not in wanted)
+                pictures = [self.docks[n] for n in ("chromosomes", "model")]
+                self.resizeDocks(pictures, [3400, 6600], _DOWN)
             self._own_views = wanted
         for view in self.views.values():
             view.display(frame)
@@ -102,7 +107,8 @@ class Workspace(QMainWindow):
 
     def enlarge_next(self) -> None:
         """Each of the open views in turn, and then all of them."""
-        names = [*(self._others[1] if self.enlarged else self.shown()), None]
+        shown = self._others[1] if self.enlarged else self.shown()
+        names = [*sorted(shown, key=lambda name: name != "tree"), None]
         self.enlarge(names[(names.index(self.enlarged) + 1) % len(names)])
 
     def arrange(self) -> None:
@@ -117,8 +123,14 @@ class Workspace(QMainWindow):
         for old, new, direction in splits + [(above, below, _DOWN)] * bool(below):
             docks[old].show()
             self.splitDockWidget(docks[old], docks[new], direction)
-        for name in docks.keys() - {above, below, "chromosomes", "inspector"}:
-            self.tabifyDockWidget(docks[above if name == "surface" else "inspector"], docks[name])
+        places = {"landscape": above, "convergence": below or "inspector"}
+        for name in (
+            name for name in docks if name not in (above, below, "chromosomes", "inspector")
+        ):
+            self.tabifyDockWidget(
+                docks[places.get(self.views[name].beside, "inspector")], docks[name]
+            )
+        self._own_views = None
         for name, dock in docks.items():
             dock.setVisible(name in (above, below) or (name == "chromosomes" and bool(below)))
         if below:

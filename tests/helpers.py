@@ -140,6 +140,7 @@ ON = {
     "queens": {"problem": {"kind": "queens"}},
     "phrase": {"problem": {"kind": "phrase", "text": "=A b"}},
     "knapsack": {"problem": {"kind": "knapsack"}},
+    "tree": {"problem": {"kind": "regression", "split": 1, "rows": 12, "functions": "+ / ln"}},
 }
 
 

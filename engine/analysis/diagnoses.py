@@ -10,12 +10,14 @@ import numpy as np
 from engine.analysis import peaks
 from engine.encodings import bits
 from engine.encodings.binary import BinaryNumbers
+from engine.encodings.tree import Trees
 from engine.operators.evaluation import true_score
 from engine.operators.mutation import Flipping
 from engine.operators.survivors import Generational
 from engine.population import Array
 from engine.problems.base import OnesProblem
 from engine.problems.python import PythonFunction
+from engine.problems.supervised import Supervised
 from engine.progress import Progress, silently
 from engine.snapshot import Snapshot
 from engine.wording import apart, counted, listed, number, percent
@@ -38,7 +40,11 @@ def diagnose(snapshot: Snapshot, progress: Progress = silently) -> list[Diagnosi
     if np.isnan(snapshot.log["best_so_far"][-1]):
         return [*_invalid(case)]
     checks = (_arrival, _resolution, _obstacle, _mutation, _pressure, _lost_bits, _lost_best)
-    return [diagnosis for check in (*checks, _invalid) for diagnosis in check(case)]
+    return [
+        diagnosis
+        for check in (*checks, _bloat, _overfitting, _invalid)
+        for diagnosis in check(case)
+    ]
 
 
 @dataclass
@@ -282,6 +288,28 @@ def _lost_best(case: _Case) -> Diagnoses:
             f"Generation {case.found_in:,} had {record}, and this one's best is {best}. "
             "One elite would have kept it.",
         )
+
+
+def _bloat(case: _Case) -> Diagnoses:
+    if isinstance(case.genome, Trees):
+        size, cap = case.genome.used(case.snapshot.genes).sum(axis=1).mean(), case.genome.length
+        if size > 0.7 * cap and case.last["stall"] >= _STUCK:
+            yield Diagnosis(
+                "The trees have bloated.",
+                f"They have {size:.0f} nodes on average, of the {cap} allowed, and have not "
+                f"improved since generation {case.found_in:,}. More parsimony keeps them small.",
+            )
+
+
+def _overfitting(case: _Case) -> Diagnoses:
+    if isinstance(problem := case.problem, Supervised):
+        training, test = problem.errors_of(case.snapshot.champion).values()
+        if test - training > 0.15 * problem.errors_of(None)["training"] and test > 1.5 * training:
+            yield Diagnosis(
+                "The best tree may be overfitted.",
+                f"Its {problem.error_name} is {number(training, 3)} on the rows that it evolved "
+                f"on, but {number(test, 3)} on the test rows. More parsimony or more rows help.",
+            )
 
 
 def _invalid(case: _Case) -> Diagnoses:

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.analysis.origins import cuts, origins
 from engine.encodings import bits
+from engine.encodings.tree import Trees
 from engine.operators.stage import Generation
 from engine.population import Array
 from engine.progress import Progress, silently
@@ -50,9 +51,10 @@ class _Sought(NamedTuple):
 
 def ancestry(snapshot: Snapshot, place: int, progress: Progress = silently) -> Ancestry:
     """Follow each of an individual's bits back, until it turns out to be a founder's or a flip."""
-    length = snapshot.setup.genome.length
+    length = int(snapshot.setup.genome.used(snapshot.genes[place]).sum())
     founders, mutations = np.full(length, -1), np.zeros(length, int)
-    loci, holders = np.arange(length), np.full(length, place)
+    # Those that are still being followed, who holds each, and where.
+    loci, holders, held_at = np.arange(length), np.full(length, place), np.arange(length)
     root: dict[int, Ancestor] = {}
     sought = [_Sought(place, root, 0, 0)]
     for number, generation in snapshot.replay().backwards(snapshot.number, progress):
@@ -68,10 +70,11 @@ def ancestry(snapshot: Snapshot, place: int, progress: Progress = silently) -> A
             places, rows = np.unique(holders, return_inverse=True)
             found = origins(generation, places)
             assert found
-            flipped = bits.read(found.flips, rows, loci) == 1
-            holders = found.parents[rows, bits.read(found.swaps, rows, loci)]
+            flipped = bits.read(found.flips, rows, held_at) == 1
+            holders = found.parents[rows, bits.read(found.swaps, rows, held_at)]
+            held_at = held_at if found.loci is None else found.loci[rows, held_at]
             mutations[loci[flipped]] = number
-            loci, holders = loci[~flipped], holders[~flipped]
+            loci, holders, held_at = loci[~flipped], holders[~flipped], held_at[~flipped]
     return Ancestry(snapshot.number, place, root[0], founders, mutations)
 
 
@@ -119,8 +122,10 @@ def takeover(
 ) -> Takeover:
     """Follow the founders forwards, from where an earlier result for the same run left off."""
     size, length = snapshot.setup.size, snapshot.setup.genome.length
+    genome = snapshot.setup.genome
+    is_tree = isinstance(genome, Trees)
     if earlier is None or earlier.numbers[-1] > snapshot.number:
-        count = min(length, max(8, _TRACKED_BITS // size))
+        count = length if is_tree else min(length, max(8, _TRACKED_BITS // size))
         loci = ((np.arange(count) + 0.5) * length / count).astype(int)
         owners = np.arange(size, dtype=np.int32)[:, None].repeat(count, axis=1)
         earlier = Takeover(np.array([0]), np.full((1, size), 1 / size), loci, owners)
@@ -133,9 +138,11 @@ def takeover(
         found = origins(generation, everyone)
         assert found
         swapped = bits.read(found.swaps, everyone[:, None], loci)
-        owners = np.where(swapped, owners[found.parents[:, 1]], owners[found.parents[:, 0]])
+        holders = np.where(swapped, found.parents[:, 1:], found.parents[:, :1])
+        owners = owners[holders, np.arange(len(loci)) if found.loci is None else found.loci]
         if number % stride == 0 or number == snapshot.number:
-            points[number] = np.bincount(owners.ravel(), minlength=size) / owners.size
+            present = owners[genome.used(generation.population.genes[0])[:, loci]]
+            points[number] = np.bincount(present, minlength=size) / len(present)
             if (owners == owners[0]).all():
                 break
             if len(points) > min(_POINTS, max(20, _SHARES // size)):

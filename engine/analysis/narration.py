@@ -8,6 +8,7 @@ from engine.analysis.walkthrough import Group, Phase, Step, Walkthrough
 from engine.encodings import bits
 from engine.operators.blends import Blends
 from engine.operators.crossover import Exchanges
+from engine.operators.grafts import Spots
 from engine.operators.mutation import CountedFlips, Flipping
 from engine.operators.selection import (
     Contests,
@@ -157,6 +158,11 @@ def _pair(walk: Walkthrough, pair: int) -> str:
 
 def _crossed(walk: Walkthrough, pair: int) -> str:
     draw, cuts = walk.crossover_draw, walk.cuts(pair)
+    if isinstance(draw, Spots):
+        start, end, first, last = walk.graft(2 * pair)
+        if start == end:
+            return "are to be crossed, but the second has no subtree of that type that would fit."
+        return f"swap subtrees, of {counted(int(end - start), 'node')} and of {last - first}."
     if isinstance(draw, Segments):
         by_order = isinstance(walk.algorithm.crossover, Order)
         rest = (
@@ -210,6 +216,8 @@ def _changed(walk: Walkthrough, step: Step) -> str:
         what = f"gets one {label}, from locus {changed[0]} to locus {changed[-1]}"
     elif walk.algorithm.mutation.measures:
         what = "is the worst, and is replaced"
+    elif genome.encoding == "tree":
+        what = _regrown(walk, child)
     moves = []
     if genome.names:
         before, after = (genome.decode(each.genes[child]) for each in changes[:2])
@@ -224,6 +232,20 @@ def _changed(walk: Walkthrough, step: Step) -> str:
     verb = f"stays at {old}" if old == new else f"goes from {old} to {new}"
     moves.append(f"its {walk.setup.problem.measure} {verb}{noise}")
     return f"{who} {what}: {listed(moves)}."
+
+
+def _regrown(walk: Walkthrough, child: int) -> str:
+    (start, end, first, last), is_new = walk.regrowth(child)
+    old, new = (counted(int(size), "node") for size in (end - start, last - first))
+    if not is_new:
+        return f"has a subtree of {new} hoisted into the place of the {old} around it"
+    if end - start > 1 or last - first > 1:
+        return f"loses a subtree of {old}, and grows one of {new}"
+    words = walk.setup.genome.words
+    before, after = (
+        words(each.genes[child, start:end])[0] for each in (walk.crossed, walk.mutated)
+    )
+    return f"has {before} changed to {after}"
 
 
 def _changing(walk: Walkthrough, phase: Phase) -> str:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from engine.encodings import bits
+from engine.encodings.tree import Trees
 from engine.operators.crossover import Exchanges
 from engine.operators.stage import Generation
 from engine.population import Array
@@ -22,6 +23,7 @@ class Origins:
     swaps: Array  # a mask of the genes that it has from the mate
     flips: Array  # a mask of the genes that mutation or local search changed
     migrated: Array
+    loci: Array | None = None  # in trees, whose nodes move: the place that each had in its parent
 
 
 def origins(generation: Generation, places: Array) -> Origins | None:
@@ -37,6 +39,14 @@ def origins(generation: Generation, places: Array) -> Origins | None:
     parents = np.where(kept[:, None], source[:, None], parents_of(local, island, child))
     made, crossed = (each.genes[island, child] for each in (local.children, local.crossed))
     swaps, flips = swaps_of(local, island, child), setup.genome.differences(made, crossed)
+    loci = None
+    if isinstance(setup.genome, Trees):
+        are_mates, are_new, loci = node_sources(local, island, child)
+        swaps, flips, loci[kept] = (
+            bits.pack(are_mates),
+            bits.pack(are_new),
+            np.arange(made.shape[-1]),
+        )
     if local.cloned and not local.rates:
         replaced, model = (each[island] for each in local.cloned)
         is_clone = ~kept & (child == replaced)
@@ -45,7 +55,9 @@ def origins(generation: Generation, places: Array) -> Origins | None:
             is_clone
         ]
     swaps[kept] = flips[kept] = 0
-    return Origins(kept, parents + setup.size * island[:, None], swaps, flips, homes != places)
+    return Origins(
+        kept, parents + setup.size * island[:, None], swaps, flips, homes != places, loci
+    )
 
 
 def parents_of(generation: Generation, runs: Any, children: Array) -> Array:
@@ -65,6 +77,8 @@ def swaps_of(generation: Generation, runs: Any, children: Array) -> Array:
     bred = children.clip(max=setup.bred - 1)
     if exchanges := recorded(generation, Exchanges):
         masks = exchanges.masks[runs, bred]
+    elif generation.grafts:
+        masks = bits.pack(generation.grafts.at(runs, bred).sources(setup.genome.length)[0])
     else:  # it is told by the outcome
         own, mate = (
             generation.previous.genes[runs, generation.parents[runs, i]] for i in (bred, bred ^ 1)
@@ -73,6 +87,32 @@ def swaps_of(generation: Generation, runs: Any, children: Array) -> Array:
     stands = generation.rates.are_crossed[runs, bred // 2] if generation.rates else True
     masks[~(stands & (children == bred))] = 0
     return masks
+
+
+def node_sources(generation: Generation, runs: Any, children: Array) -> tuple[Array, Array, Array]:
+    """For each node of some trees: whether it is the mate's, whether it is new, and its old place.
+
+    One that is new has the place of what it replaced.
+    """
+    setup, width = generation.setup, generation.setup.genome.length
+    made, crossed = (
+        each.genes[runs, children] for each in (generation.children, generation.crossed)
+    )
+    has_mutated, places = (made != crossed).any(axis=-1, keepdims=True), np.arange(width)
+    are_new, before = has_mutated & (made != 0), np.zeros_like(made)
+    if generation.regrowths:
+        splices = generation.regrowths.splices.at(runs, children)
+        are_new, before = splices.sources(width)
+        are_new &= has_mutated & generation.regrowths.are_new[runs, children, None]
+        before = np.where(are_new, splices.start[:, None], before)
+    before = np.where(has_mutated, before, places).clip(max=width - 1)
+    are_mates = bits.unpack(swaps_of(generation, runs, children), width) == 1
+    loci = np.broadcast_to(places, made.shape)
+    if generation.grafts:
+        moved = generation.grafts.at(runs, children.clip(max=setup.bred - 1)).sources(width)[1]
+        loci = np.where(are_mates.any(axis=-1, keepdims=True), moved, places)
+    are_mates, loci = (np.take_along_axis(each, before, axis=-1) for each in (are_mates, loci))
+    return are_mates & (made != 0), are_new, loci * (made != 0)
 
 
 def recorded(generation: Generation, kind: type[Record]) -> Record | None:

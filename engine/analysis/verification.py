@@ -13,7 +13,6 @@ from engine.operators.evaluation import Evaluate, Recorded, measure, true_score
 from engine.operators.stage import Generation, NoDraw, Setup
 from engine.operators.survivors import KeepHalf
 from engine.population import Array
-from engine.problems.base import NumericProblem
 from engine.problems.python import PythonFunction
 from engine.progress import Progress, part, silently
 from engine.replay import Stretch
@@ -69,7 +68,7 @@ class _Audit:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        rounds = bool(snapshot.elsewhere) and isinstance(snapshot.setup.problem, NumericProblem)
+        rounds = bool(snapshot.elsewhere) and snapshot.setup.problem.rounds
         # A mutation that looks at the children's fitness leaves no record of what it saw.
         peeks = any(each.mutation.measures for each in snapshot.settings.algorithms)
         self._has_gaps = rounds and (snapshot.history.stride > 1 or peeks)

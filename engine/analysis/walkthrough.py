@@ -13,6 +13,7 @@ from engine.operators.stage import Generation, Setup, Stage
 from engine.population import Array, Population
 from engine.settings import Algorithm, ByHand
 from engine.snapshot import Snapshot
+from engine.trees.shapes import Splices
 
 PAGE = 20  # rows of a table that are shown at once
 
@@ -211,6 +212,20 @@ class Walkthrough:
             masks = self.setup.genome.differences(before.genes, after.genes)
             found[phase] = Changes(before, after, masks, np.flatnonzero(masks.any(axis=1)))
         return found
+
+    def graft(self, child: int) -> Splices:
+        """Which part of a tree gave way to which of its mate's, if it was crossed."""
+        assert self.generation.grafts
+        splice = self.generation.grafts.at(self.island, child)
+        return Splices(*(each * self.are_crossed[child // 2] for each in splice))
+
+    def regrowth(self, child: int) -> tuple[Splices, bool]:
+        """The same for a tree that mutated, and whether the part that came in is new."""
+        if regrowths := self.generation.regrowths:
+            at = self.island, child
+            return regrowths.splices.at(*at), bool(regrowths.are_new[at])
+        sizes = (np.count_nonzero(each.genes[child]) for each in (self.crossed, self.mutated))
+        return Splices(*np.array([0, next(sizes), 0, next(sizes)])), True
 
     # The steps
 

@@ -9,9 +9,15 @@ from pathlib import Path
 from typing import TypeAlias
 
 from engine.commands.terminal import INTERRUPTED, interruptions, prepare
+from engine.errors import InputError
 from engine.files.logs import write_individuals, write_log
+from engine.files.models import scores, write_model, write_predictions, write_python
 from engine.files.saved_run import save_run
 from engine.files.settings_file import write_settings
+from engine.files.tables import read_table
+from engine.problems.base import Problem
+from engine.problems.supervised import Supervised
+from engine.problems.trees import TreeProblem
 from engine.progress import StoppedError, minding
 from engine.run import Run
 from engine.settings import Settings
@@ -22,7 +28,7 @@ from engine.wording import STOP_REASONS, describe_best, shorten
 Writer: TypeAlias = Callable[[Timeline, Path], None]
 
 
-def data_writers(individuals: bool) -> dict[str, Writer]:
+def data_writers(problem: Problem, individuals: bool, predict: Path | None) -> dict[str, Writer]:
     writers: dict[str, Writer] = {
         "run.evo": save_run,
         "settings.toml": lambda timeline, path: write_settings(timeline.head.recipe, path),
@@ -30,6 +36,14 @@ def data_writers(individuals: bool) -> dict[str, Writer]:
     }
     if individuals:
         writers["individuals.csv"] = lambda timeline, path: write_individuals(timeline.head, path)
+    if isinstance(problem, TreeProblem):
+        writers["model.txt"] = lambda timeline, path: write_model(timeline.head, path)
+        writers["model.py"] = lambda timeline, path: write_python(timeline.head, path)
+    if predict:
+        if not isinstance(problem, Supervised):
+            raise InputError("--predict is for regression and classification; leave it out.")
+        read_table(predict)  # to fail now, if it is going to
+        writers["predictions.csv"] = lambda t, path: write_predictions(t.head, predict, path)
     return writers
 
 
@@ -94,6 +108,7 @@ def _summary(snapshot: Snapshot) -> str:
     return (
         f"{problem.direction.capitalize()} {shorten(problem.reading, 400)}\n"
         f"{describe_best(snapshot, digits=10, room=400)}\n"
-        f"Generation {snapshot.number:,}, {result['evaluations']:,} evaluations{invalid}, "
+        + "".join(f"{line}\n" for line in scores(snapshot)[:1])
+        + f"Generation {snapshot.number:,}, {result['evaluations']:,} evaluations{invalid}, "
         f"seed {result['seed']}, {snapshot.seconds:.2g} s. {STOP_REASONS[snapshot.stop_reason]}"
     )

@@ -82,6 +82,10 @@ class Genome:
         """What is at each locus: (..., length)."""
         return genes
 
+    def used(self, genes: Array) -> Array:
+        """Whether there is anything at each locus."""
+        return np.broadcast_to(True, (*genes.shape[:-1], self.length))
+
     def words(self, alleles: Array) -> list[str]:
         """A row of alleles, each as it is shown."""
         raise NotImplementedError

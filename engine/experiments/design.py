@@ -9,7 +9,7 @@ from engine import limits
 from engine.errors import SettingError
 from engine.parameters import Parameter, Table
 
-Outcome: TypeAlias = Literal["best", "success", "evaluations", "generations"]
+Outcome: TypeAlias = Literal["best", "success", "evaluations", "generations", "test-error"]
 
 RANGE_KEYS = {"from", "to", "steps", "scale"}
 

@@ -9,7 +9,7 @@ from typing import Any
 from engine import limits
 from engine.errors import SettingError, suggest
 from engine.experiments.axes import Axis
-from engine.experiments.design import Design
+from engine.experiments.design import Design, Outcome
 from engine.experiments.targets import Target
 from engine.settings import Settings
 from engine.settings.resolve import Files
@@ -50,6 +50,11 @@ class Plan:
     @cached_property
     def has_targets(self) -> bool:
         return any(cell.target for cell in self.cells)
+
+    def offers(self, outcome: Outcome) -> bool:
+        if outcome == "test-error":
+            return any(getattr(cell.settings.problem, "test", 0) for cell in self.cells)
+        return outcome != "success" or self.has_targets
 
     @property
     def portable(self) -> dict[str, Any]:

@@ -48,16 +48,25 @@ def make_plan(source: Mapping[str, Any], files: Files | None = None) -> Plan:
     _check_size(len(cells), design)
     budgets = {cell.settings.stop.evaluations for cell in cells}
     budget = budgets.pop() if maker.is_fair and len(budgets) == 1 else None
-    plan = Plan(base, design, axes, cells, budget, maker.files)
+    plan = Plan(base, design, axes, cells, budget, _trimmed(maker.files, cells))
     if design.baseline:
         plan.find(design.baseline)
-    if design.outcome == "success" and not plan.has_targets:
-        raise SettingError("experiment.target", "is needed to judge success; give one.")
+    if not plan.offers(design.outcome):
+        need = "a target" if design.outcome == "success" else "a problem with test rows"
+        raise SettingError("experiment.outcome", f"needs {need}, to be {design.outcome}.")
     try:
         json.dumps(plan.source, allow_nan=False)
     except (ValueError, TypeError):  # it was overridden, and so never checked
         raise InputError("The settings hold a date, nan or inf; take it out.") from None
     return plan
+
+
+def _trimmed(files: Files, cells: list[Cell]) -> Files:
+    """A plan is saved and handed in, so it keeps only the columns that it uses."""
+    problems = {id(cell.settings.problem): cell.settings.problem for cell in cells}.values()
+    for kind in {type(problem) for problem in problems}:
+        files = {path: kind.trimmed(content, list(problems)) for path, content in files.items()}
+    return files
 
 
 def _check_keys(design: Design) -> None:

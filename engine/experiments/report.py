@@ -20,6 +20,7 @@ _SIDES = {  # the words for beating the baseline, and for losing to it
     "best": ("better", "worse"),
     "success": ("succeeds more often", "succeeds less often"),
     "evaluations": ("fewer evaluations", "more evaluations"),
+    "test-error": ("better", "worse"),
     "generations": ("fewer generations", "more generations"),
 }
 
@@ -42,7 +43,7 @@ class Line:
     @property
     def rises(self) -> bool:
         """Whether higher values are better."""
-        return self.outcome not in COUNTS and self.cell.settings.problem.maximizes
+        return self.outcome in ("best", "success") and self.cell.settings.problem.maximizes
 
     @property
     def merit(self) -> Array:
@@ -131,7 +132,8 @@ class Report:
     @property
     def quantity(self) -> str:
         """What the lines' values are."""
-        return self.outcome.capitalize() if self.outcome in COUNTS else f"Best {self.measure}"
+        is_fitness = self.outcome in ("best", "success")
+        return f"Best {self.measure}" if is_fitness else self.outcome.capitalize().replace("-", " ")
 
     @property
     def outcome_label(self) -> str:
@@ -177,6 +179,8 @@ class Report:
 def _line(cell: Cell, trials: Trials, outcome: Outcome, baseline: int) -> Line:
     stop_if_asked()
     values = trials.records[outcome if outcome in COUNTS else "best_fitness"].astype(float)
+    if outcome == "test-error":
+        values = trials.details.get("metrics.test_error", np.full(len(values), np.nan))
     to_success = summary(trials.records["evaluations_to_success"])
     return Line(cell, trials, outcome, values, summary(values), to_success, baseline)
 

@@ -12,6 +12,7 @@ from engine.experiments.curves import Tracing, marks_between
 from engine.experiments.targets import Target
 from engine.population import Array
 from engine.problems.python import PythonFunction
+from engine.problems.trees import TreeProblem
 from engine.progress import CancelledError, StoppedError
 from engine.settings import Settings
 
@@ -138,11 +139,13 @@ class Order:
 
 def batch_size(settings: Settings) -> int:
     """Enough runs that numpy's cost per call is shared out, and no more."""
+    if settings.problem.is_seeded:
+        return 1
     setup = settings.setup(settings.algorithm)
     weight = setup.litter * max(setup.genome.width, setup.genome.dimensions // 32)
     if settings.algorithm.sharing:
         weight += setup.size**2 // 8
-    if settings.algorithm.improves or isinstance(setup.problem, PythonFunction):
+    if settings.algorithm.improves or isinstance(setup.problem, PythonFunction | TreeProblem):
         weight *= 16  # these gain little from a batch, and small ones bring results sooner
     return max(1, _NUMBERS_AT_ONCE // max(weight, 16))
 
@@ -163,4 +166,4 @@ def _details(batch: Batch) -> dict[str, Array]:
     metrics = [setup.problem.metrics(solution) for solution in solutions]
     details |= {f"metrics.{name}": np.array([m[name] for m in metrics]) for name in metrics[0]}
     is_valid = np.isfinite(batch.rows["best_so_far"])
-    return {name: np.where(is_valid, values, np.nan) for name, values in details.items()}
+    return {name: np.where(is_valid & np.isfinite(x), x, np.nan) for name, x in details.items()}

@@ -86,7 +86,7 @@ def _follows_its_source(plan: Plan) -> bool:
 def _compare(results: Results, order: Order, ours: Trials) -> Iterator[Finding]:
     cell, theirs = results.plan.cells[order.cell], results.trials[order.cell]
     problem, width = cell.settings.problem, max(ours.curves.shape[1], theirs.curves.shape[1])
-    rounds = bool(results.elsewhere) and isinstance(problem, NumericProblem)
+    rounds = bool(results.elsewhere) and problem.rounds
     if len(ours.records) and len(theirs.records) and list(ours.details) != list(theirs.details):
         yield Finding(Verdict.MISMATCH, f"{cell.name} has other columns than its runs give")
     for run, seed in zip(order.runs, order.seeds, strict=True):
@@ -128,7 +128,8 @@ def _is_random(cell: Cell, order: Order) -> bool:
 def _is_its_solutions(cell: Cell, trials: Trials, run: int) -> bool:
     """Whether a run's fitness is that of its solution, which holds on any computer."""
     problem, place = cell.settings.problem, int(trials.records["run"].searchsorted(run))
-    assert isinstance(problem, NumericProblem)
+    if not isinstance(problem, NumericProblem):
+        return True
     columns = [trials.details.get(f"best_solution.{name}") for name in problem.ranges()]
     fitness = trials.records["best_fitness"][place]
     if problem.deviation or np.isnan(fitness) or any(column is None for column in columns):

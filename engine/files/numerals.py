@@ -13,7 +13,7 @@ from engine.wording import shorten
 
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})
 # Among words, these could be categories.
-NO_NUMBER = MISSING | {"-", "--", "–", "—", ".", "none"}
+NO_NUMBER = MISSING | {"-", "--", "–", "—", ".", "none", "unknown", "unknown*"}
 
 _OTHER = {".": ",", ",": "."}
 _GAPS = " '’\xa0\u2009\u202f"

@@ -88,8 +88,8 @@ def read_source(source: str) -> dict[str, Any]:
         return {"problem": {"kind": kind, "file": source}}
     if path.suffix.lower() in _TABLES:
         raise InputError(
-            f"{path.name} is a table, not settings; choose a problem that takes one, such as the "
-            "travelling salesman or the knapsack, and give it as that problem's file."
+            f"{path.name} is a table, not settings; choose a problem that takes one, such as "
+            "regression, classification or a tour, and give it as that problem's file."
         )
     if not re.fullmatch(r"[\w-]{1,40}", source) or path.exists():
         return read_settings(path)

@@ -8,6 +8,7 @@ from engine.encodings.base import Genome
 from engine.parameters import Kind
 from engine.population import Array, Population, fittest
 from engine.problems.base import Problem
+from engine.trees.shapes import Splices
 
 Draws: TypeAlias = tuple[Any, ...]  # each stage's random choices, for one generation
 
@@ -57,6 +58,13 @@ class Rates(NamedTuple):
     threshold: float = 1
 
 
+class Regrowths(NamedTuple):
+    """What mutation did to trees (runs, children)."""
+
+    splices: Splices
+    are_new: Array  # whether the part that came in was grown, or else hoisted from the same tree
+
+
 @dataclass(slots=True)
 class Generation:
     """One generation. The stages fill it in, and it is then the record of what they did."""
@@ -71,6 +79,8 @@ class Generation:
     cloned: tuple[Array, Array] | None = None  # a child that became a copy, and of whom
     shared: Array | None = None  # the scores of `previous` after fitness sharing
     rates: Rates | None = None
+    grafts: Splices | None = None  # what crossover did to trees
+    regrowths: Regrowths | None = None
     within: "Generation | None" = None  # on the islands, each as a run, before any migration
     missed: bool = False  # whether it was made again, and did not come out as history has it
     rounded: bool = False  # or did so but for the last digits of real numbers

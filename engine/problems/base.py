@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -29,11 +29,26 @@ class Optimum:
 class Problem(Kind):
     encodings: ClassVar[tuple[str, ...]]  # that suit it; the first is the plain GA's
     best_encoding: ClassVar[str] = ""  # where the user names no method
+    rounds: ClassVar[bool] = False  # whether another computer may give other last digits
 
     @classmethod
     def read(cls, path: Path) -> dict[str, Any]:
         """The parameters that a file gives, if the problem has one called `file`."""
         raise NotImplementedError
+
+    @classmethod
+    def trimmed(cls, content: dict[str, Any], users: Sequence[Any]) -> dict[str, Any]:
+        """What was read, without whatever these problems made no use of."""
+        return content
+
+    @property
+    def is_seeded(self) -> bool:
+        """Whether it differs from one seed to the next."""
+        return False
+
+    def seeded(self, seed: int) -> Self:
+        """The problem as a run with this seed meets it."""
+        return self
 
     @property
     def maximizes(self) -> bool:
@@ -106,6 +121,7 @@ class NumericProblem(Problem):
 
     encodings: ClassVar[tuple[str, ...]] = ("binary", "real", "integer")
     best_encoding = "real"
+    rounds = True
     knows_optimum: ClassVar[bool] = False
 
     def rounding(self, solutions: Array) -> Array:

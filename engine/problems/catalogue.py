@@ -1,7 +1,19 @@
 """Every problem, by the name that settings use."""
 
 from engine.parameters import by_kind
-from engine.problems import benchmarks, bitstrings, formula, knapsack, puzzles, python, tours
+from engine.problems import (
+    ant,
+    benchmarks,
+    bitstrings,
+    classification,
+    formula,
+    knapsack,
+    logic,
+    puzzles,
+    python,
+    regression,
+    tours,
+)
 
 PROBLEMS = by_kind(
     formula.Formula,
@@ -13,6 +25,11 @@ PROBLEMS = by_kind(
     puzzles.Queens,
     tours.Tour,
     knapsack.Knapsack,
+    regression.Regression,
+    classification.Classification,
+    logic.Multiplexer,
+    logic.Parity,
+    ant.Ant,
     formula.SinePeaks,
     formula.SquareSine,
     formula.Goldberg,

@@ -123,6 +123,8 @@ def _founders(strings: Sequence[str], setup: Setup) -> Founders:
 
 
 def _check_plain(part: str, algorithm: Algorithm, setup: Setup) -> None:
+    if part == "population" and setup.genome.encoding == "tree":
+        raise SettingError("", "cannot be given for trees; leave it out.")
     if part != "population" and setup.islands > 1:
         raise SettingError("", "cannot be given with islands; leave one or the other out.")
     if part in ("cuts", "flips") and algorithm.adapts:

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.errors import SettingError
 from engine.parameters import Kind
+from engine.problems import regression
 from engine.problems.catalogue import PROBLEMS
 from engine.problems.formula import DEFAULT_RANGE, Formula, Textbook
 from engine.problems.parser import parse
@@ -26,6 +27,9 @@ def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
         data["problem"] = settings.problem.as_formula().as_dict()
     elif "problem.kind" in edits or "problem.file" in edits:
         _follow_problem(data, settings, edits)
+    elif "problem.sample" in edits and "problem.table" not in edits:
+        of_a_file = ("table", "name", "target", "ignore")
+        data["problem"] = {k: x for k, x in data["problem"].items() if k not in of_a_file}
     elif "problem.expression" in edits:
         _follow_formula(data)
     if "algorithm.method" in edits:
@@ -54,7 +58,9 @@ def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any
     kind = PROBLEMS[data["problem"]["kind"]]
     problem = kind().as_dict() | data["problem"]
     if "problem.file" in edits:
-        problem = {"kind": kind.kind, "file": edits["problem.file"]}
+        problem = {"kind": kind.kind} | {
+            key.partition(".")[2]: x for key, x in edits.items() if key.startswith("problem.")
+        }
     # Whole numbers suit few problems, so they do not carry over.
     suited = resolve(
         {"problem": problem}, "" if old.encoding.kind == "integer" else old.encoding.kind
@@ -68,7 +74,7 @@ def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any
     is_new_kind = kind is not type(old.problem)
     setup = suited.setup(suited.algorithm)
     is_lacking = any(operator.lacks(setup) for operator in old.algorithm.operators.values())
-    if is_new_kind and (is_lacking or suited.algorithm.improves):
+    if is_new_kind and (is_lacking or suited.algorithm.improves or suited.encoding.kind == "tree"):
         data |= {"algorithm": suited.algorithm.as_dict(), "stop": suited.stop}
 
 
@@ -118,10 +124,13 @@ def _follow_formula(data: dict[str, Any]) -> None:
     """Give ranges, and bits, to just the variables that the formula has now."""
     problem, encoding = data["problem"], data["encoding"]
     ranges = problem["variables"]
+    usual = (
+        regression.DEFAULT_RANGE if problem["kind"] == regression.Regression.kind else DEFAULT_RANGE
+    )
     try:
         names = parse(problem["expression"], list(ranges)).used or list(ranges)
     except SettingError as error:
         raise error.inside("problem") from None
-    problem["variables"] = {name: ranges.get(name, DEFAULT_RANGE) for name in names}
+    problem["variables"] = {name: ranges.get(name, usual) for name in names}
     if isinstance(bits := encoding.get("bits"), dict):
         encoding["bits"] = {name: bits.get(name, max(bits.values())) for name in names}

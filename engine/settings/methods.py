@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-_ANY = ("binary", "real", "integer", "permutation")
+_ANY = ("binary", "real", "integer", "permutation", "tree")
 
 # The plain GA's operators for each encoding.
 _USUAL = {
@@ -11,6 +11,7 @@ _USUAL = {
     "real": {"crossover": "sbx", "mutation": "polynomial"},
     "integer": {"crossover": "one-point", "mutation": "reset"},
     "permutation": {"crossover": "order", "mutation": "inversion"},
+    "tree": {"crossover": "subtree", "mutation": "mixed"},
 }
 # A single change, for a child that is picked to mutate.
 _ONE_CHANGE = {
@@ -18,6 +19,7 @@ _ONE_CHANGE = {
     "real": {"mutation": {"kind": "one-gene", "probability": 1}},
     "integer": {"mutation": {"kind": "one-reset", "probability": 1}},
     "permutation": {"mutation": {"kind": "inversion", "probability": 1}},
+    "tree": {"mutation": {"kind": "mixed", "probability": 1}},
 }
 _TDR = {
     "population": 50,
@@ -144,6 +146,17 @@ METHODS = {
         _TDR | {"mutation": "toward-goal"},
         ("real",),
         generations=940,
+    ),
+    "gp": Method(
+        "GP",
+        "Genetic programming: many trees swap and regrow subtrees, and the best ever seen is the "
+        "result.",
+        {
+            "population": 500,
+            "selection": {"kind": "tournament", "size": 5},
+            "mutation": {"kind": "mixed", "probability": 0.3},
+        },
+        ("tree",),
     ),
     "hill-climbing": Method(
         "Hill climbing",

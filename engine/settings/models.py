@@ -78,7 +78,8 @@ class Settings(Table):
         return [self.algorithm, *(change.algorithm for change in self.changes)]
 
     def setup(self, algorithm: Algorithm) -> Setup:
-        return algorithm.setup(self.problem, self.encoding.genome(self.problem))
+        problem = self.problem.seeded(self.seed)
+        return algorithm.setup(problem, self.encoding.genome(problem))
 
     def anchored(self) -> Self:
         """With a horizon for any schedule that has none: the generation at which the run ends."""

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from engine.encodings.tree import Tree
 from engine.errors import InputError, SettingError
 from engine.problems.base import BitProblem, Problem
 from engine.problems.catalogue import PROBLEMS
@@ -68,6 +69,11 @@ def assign(data: dict[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
     return data
 
 
+def _encoding_kind(table: dict[str, Any]) -> Any:
+    """If it is not named, its keys tell."""
+    return table.get("kind", "tree" if table.keys() & Tree.parameters().keys() else "binary")
+
+
 def _clear_slots(data: dict[str, Any], method: str) -> None:
     """The population stays, and so does an encoding that the method can use."""
     if isinstance(algorithm := data.get("algorithm"), dict):
@@ -75,7 +81,7 @@ def _clear_slots(data: dict[str, Any], method: str) -> None:
     encoding = _as_table(data.get("encoding"))
     if (
         isinstance(encoding, dict)
-        and str(encoding.get("kind", "binary")).lower() not in METHODS[method].encodings
+        and str(_encoding_kind(encoding)).lower() not in METHODS[method].encodings
     ):
         del data["encoding"]
 
@@ -83,7 +89,7 @@ def _clear_slots(data: dict[str, Any], method: str) -> None:
 def _clear_misfits(data: dict[str, Any], problem: type[Problem]) -> None:
     encoding = _as_table(data.get("encoding"))
     if isinstance(encoding, dict):
-        kind = str(encoding.get("kind", "binary")).lower()
+        kind = str(_encoding_kind(encoding)).lower()
         if kind not in problem.encodings or issubclass(problem, BitProblem):
             del data["encoding"]
     if isinstance(algorithm := data.get("algorithm"), dict):
@@ -151,7 +157,7 @@ def _encoding(problem: Problem, given: Mapping[str, Any], preferred: str) -> str
     named = None
     if isinstance(table, dict) and table:
         try:
-            named = Settings.parameters()["encoding"].choice(table.get("kind", "binary"))
+            named = Settings.parameters()["encoding"].choice(_encoding_kind(table))
         except SettingError as error:
             raise error.inside("encoding.kind") from None
     accepted = METHODS[method or "ga"].encodings

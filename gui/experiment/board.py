@@ -20,7 +20,7 @@ from gui.theme import Theme
 from gui.widgets import ComboBox, plain_label, stacked, tab_bar
 
 _OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
-_OUTCOME_LABELS = ("Best fitness", "Success rate", "Evaluations", "Generations")
+_OUTCOME_LABELS = ("Best fitness", "Success rate", "Evaluations", "Generations", "Test error")
 _SUMMARY, _RUNS, _DIFFERENCES = range(3)
 
 
@@ -123,7 +123,8 @@ class Board(QSplitter):
     def _take_up(self, report: Report, before: Exhibit | None) -> None:
         plan = report.plan
         self.outcome.setItemText(0, f"Best {report.measure}")
-        self.outcome.view().setRowHidden(_OUTCOMES.index("success"), not report.has_targets)  # type: ignore[attr-defined]
+        for index, outcome in enumerate(_OUTCOMES):
+            self.outcome.view().setRowHidden(index, not plan.offers(outcome))  # type: ignore[attr-defined]
         self.outcome.setCurrentIndex(_OUTCOMES.index(report.outcome))
         self.baseline.clear()
         self.baseline.addItems([shorten(cell.name, 60) for cell in plan.cells])

@@ -183,7 +183,7 @@ class Lab(QObject):
         if not self._is_current:
             before, results = conductor.report, Results.of(plan)
             outcome, baseline = "best", 0
-            if before and (before.outcome != "success" or plan.has_targets):
+            if before and plan.offers(before.outcome):
                 outcome = before.outcome
             if before:
                 names, name = (

@@ -22,6 +22,8 @@ _FILTERS = {
     "csv": "CSV table (*.csv)",
     "md": "Markdown (*.md)",
     "tex": "LaTeX (*.tex)",
+    "txt": "Text (*.txt)",
+    "py": "Python (*.py)",
     "toml": "Evolectern settings (*.toml)",
     "evo": "Evolectern run or experiment (*.evo)",
 }
@@ -45,8 +47,9 @@ class Exporter(QObject, Generic[S]):
         super().__init__(window)
         self._window, self._together, self._frame = window, together, frame
         self.menu = QMenu("&Export", window)
-        for figure in figures:
-            self.offer(self.menu.addMenu(figure.title), figure)
+        self.menus = {figure: self.menu.addMenu(figure.title) for figure in figures}
+        for figure, menu in self.menus.items():
+            self.offer(menu, figure)
         every = self.menu.addMenu("&All plots")
         for format in FORMATS:
             every.addAction(f"As {format.upper()}…", partial(self.save_all, format))

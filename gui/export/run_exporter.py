@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from engine.files.logs import individuals_bytes, log_rows, write_individuals, write_log
+from engine.files.models import write_model, write_predictions, write_python
 from engine.files.saved_run import save_run
 from engine.files.settings_file import write_settings
+from engine.problems.supervised import Supervised
+from engine.problems.trees import TreeProblem
 from engine.progress import CancelledError
-from gui.export.exporter import Exporter
+from gui.export.exporter import Exporter, last_folder
 from gui.frame import Frame
 from gui.task import STEPS, progress_dialog
 from gui.views.base import Figure
@@ -29,6 +33,36 @@ class RunExporter(Exporter):
         self.menu.addAction("Copy log", self.copy_log)
         self.menu.addAction("Every &individual as CSV…", self.save_individuals)
         self.menu.addAction("&Settings as TOML…", QKeySequence("Ctrl+T"), self.save_settings)
+        self._model = [
+            self.menu.addAction("Best tree as &text…", self.save_model),
+            self.menu.addAction("Best tree as &Python…", self.save_python),
+        ]
+        self._predict = self.menu.addAction("P&redictions for a table…", self.save_predictions)
+        self.menu.aboutToShow.connect(self._offer_what_applies)
+
+    def _offer_what_applies(self) -> None:
+        frame = self._frame()
+        problem = frame.head.settings.problem
+        for figure, menu in self.menus.items():
+            menu.menuAction().setVisible(figure.suits(frame))
+        for action in self._model:
+            action.setVisible(isinstance(problem, TreeProblem))
+        self._predict.setVisible(isinstance(problem, Supervised))
+
+    def save_model(self) -> None:
+        head = self._frame().head
+        self._write("model.txt", lambda path, _: write_model(head, path))
+
+    def save_python(self) -> None:
+        head = self._frame().head
+        self._write("model.py", lambda path, _: write_python(head, path))
+
+    def save_predictions(self) -> None:
+        head, caption = self._frame().head, "The table to make predictions for"
+        if source := QFileDialog.getOpenFileName(self._window, caption, last_folder())[0]:
+            self._write(
+                "predictions.csv", lambda path, _: write_predictions(head, Path(source), path)
+            )
 
     def copy_log(self) -> None:
         snapshot = self._frame().head

@@ -14,6 +14,7 @@ from engine.errors import SettingError
 from engine.parameters import Parameter
 from engine.problems.parser import parse
 from engine.wording import shorten
+from gui.panels.outline import COLUMNS
 from gui.widgets import CheckBox, ComboBox, Slider, is_shortcut_for, plain_label
 
 # Fine near zero, where mutation rates live.
@@ -256,10 +257,26 @@ class FileEditor(Editor):
             self.edited.emit(path)
 
 
+class ColumnsEditor(FileEditor):
+    """A button with the target's name on it. The form answers it with the table."""
+
+    def build(self) -> None:
+        super().build()
+        self.button.setAccessibleName("See the table, and choose its columns")
+
+    def show_value(self, value: str) -> None:
+        super().show_value(f"{shorten(value, 18)}…")
+
+    def _ask(self) -> None:
+        self.edited.emit(None)
+
+
 def editor_for(parameter: Parameter) -> Editor:
     is_table = any(get_origin(option) is dict for option in get_args(parameter.type))
     if parameter.label == "File":
         return FileEditor(parameter)
+    if parameter.label == COLUMNS:
+        return ColumnsEditor(parameter)
     if parameter.choices:
         return ChoiceEditor(parameter)
     if is_table:

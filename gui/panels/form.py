@@ -17,9 +17,11 @@ from PySide6.QtWidgets import (
 
 from engine.errors import SettingError
 from engine.problems.base import NumericProblem, Problem
+from engine.problems.supervised import Supervised
 from engine.settings import Settings
 from engine.settings.editing import edited
 from engine.wording import shorten
+from gui.panels.columns import ask_columns
 from gui.panels.editors import (
     Editor,
     Field,
@@ -32,8 +34,9 @@ from gui.panels.outline import Line, outline
 from gui.panels.pins import pins, set_pinned
 from gui.panels.preview import Preview
 from gui.theme import font
-from gui.widgets import CheckBox, chain_tabs, plain_label, tool_button
+from gui.widgets import CheckBox, chain_tabs, outlined, plain_label
 
+_OF_A_TABLE = ("problem.file", "problem.target")
 _RESTART_SIGN = "↺"
 _LABEL_WIDTH, _INDENT = 132, 10
 
@@ -60,7 +63,7 @@ class Row(QWidget):
         if self.editor and line.parameter:
             effect = "Changing it starts a new run." if line.restarts else "It acts at once."
             self.setToolTip(tooltip(line.parameter, effect))
-            wide = isinstance(self.editor, SwitchEditor | TextEditor)
+            wide = isinstance(self.editor, SwitchEditor | TextEditor) and not line.parameter.shape
             self.label.setVisible(not wide)
             self.label.setFixedWidth(96 if line.heading else _LABEL_WIDTH)
             grid.addWidget(self.editor, 0, 0 if wide else 1, 1, 2 if wide else 1)
@@ -120,8 +123,7 @@ class Form(QScrollArea):
         self.more = CheckBox("More settings")
         self.more.toggled.connect(self._lay_out)
         self._column.addSpacing(4)
-        self.by_hand = tool_button("By hand…", "Type the first population and its luck (Ctrl+H)")
-        self.by_hand.setObjectName("outlined")
+        self.by_hand = outlined("By hand…", "Type the first population and its luck (Ctrl+H)")
         self.by_hand.clicked.connect(self.by_hand_wanted)
         self._column.addLayout(extras := QHBoxLayout())
         extras.addWidget(self.more, stretch=1)
@@ -158,6 +160,10 @@ class Form(QScrollArea):
             if visited := self._visited.get(value):
                 waiting |= {f"problem.{name}": each for name, each in visited.as_dict().items()}
         try:
+            if key in _OF_A_TABLE and isinstance(self.settings.problem, Supervised):
+                if edits := ask_columns(self, self.settings, value):
+                    self.take(edits)
+                return
             if key == "problem.file" and not self._previewed(value):
                 return
             if waiting and self._fits(waiting | {key: value}):
@@ -220,6 +226,7 @@ class Form(QScrollArea):
                 row.hide()
                 row.deleteLater()
         problem = self.settings.problem
+        self.by_hand.setVisible(self.settings.encoding.kind != "tree")
         variables = list(problem.ranges()) if isinstance(problem, NumericProblem) else []
         for index, (key, line) in enumerate(lines.items()):
             row = self.rows.get(key) or self._add(line)

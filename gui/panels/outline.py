@@ -8,8 +8,12 @@ from typing import Any
 from engine.operators.stage import Setup
 from engine.parameters import Kind, Parameter, Table
 from engine.problems.base import NumericProblem
+from engine.problems.regression import Regression
+from engine.problems.supervised import Supervised
 from engine.settings import Settings
 from engine.settings.methods import METHODS
+
+COLUMNS = "Predict"  # the label of the button that opens a table
 
 _RESTARTS = (
     "problem",
@@ -78,6 +82,8 @@ def _lines(
             _offered(name, declared, setup),
         )
         tucked_away = parameter.advanced and not everything and value == parameter.default
+        if name == "target" and isinstance(table, Supervised) and name not in idle:
+            yield Line(key, replace(parameter, label=COLUMNS), table.columns[0].name)
         if name in idle or tucked_away or parameter.hidden or len(parameter.choices) == 1:
             continue
         if isinstance(value, Kind):
@@ -86,7 +92,7 @@ def _lines(
             yield from _lines(value, key, setup, everything, inner)
         elif name == "file":
             yield Line(key, parameter, getattr(table, "name", ""))
-        elif isinstance(table, NumericProblem) and name == "variables":
+        elif isinstance(table, NumericProblem | Regression) and name == "variables":
             for variable, bounds in islice(table.ranges().items(), _MOST_RANGES):
                 yield Line(
                     f"{key}.{variable}", replace(parameter, label=f"{variable} from"), bounds

@@ -38,6 +38,7 @@ class View(QWidget, Generic[S]):
     title: ClassVar[str]
     needs: ClassVar[str] = ""  # what it says in place of a run that it does not apply to
     opens_itself: ClassVar[bool] = False  # when a run comes that it applies to
+    beside: ClassVar[str] = "inspector"  # the view whose place it shares
 
     edits_wanted = Signal(object)
     picked = Signal(object)  # the place of an individual, or None

@@ -14,10 +14,16 @@ from gui.views.methods import Cycle, IslandsView, RatesView
 from gui.views.schema_lab import SchemaLab
 from gui.views.steps.stepper import Stepper
 from gui.views.surface import Surface
+from gui.views.trees.classes import Confusion, Regions
+from gui.views.trees.fit import Fit
+from gui.views.trees.growth import Errors, Sizes
+from gui.views.trees.programs import Trail, TruthTable
+from gui.views.trees.tree import Model, TreeView
 
 VIEWS: tuple[type[View], ...] = (
     *(Landscape, Convergence, Chromosomes, Diversity, Loci, Inspector, Diagnoses),
     *(Family, Founders, SchemaLab, Stepper, Surface, RatesView, IslandsView, Cycle),
+    *(TreeView, Fit, Regions, Confusion, TruthTable, Trail, Model, Errors, Sizes),
 )
 # The figures that are saved together. A step means little without the ones around it.
 OF_A_RUN = tuple(kind for kind in VIEWS if issubclass(kind, Figure) and kind is not Stepper)

@@ -14,6 +14,8 @@ from gui.theme import Theme
 from gui.views.base import Figure
 from gui.views.gene_table import GeneTable
 
+_MAGNIFY = "Make the genes readable, and scroll"
+
 
 class Chromosomes(Figure):
     name = "chromosomes"
@@ -22,7 +24,7 @@ class Chromosomes(Figure):
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
         self.add_choice("order", "The order of the rows", ["By fitness", "By genes", "By number"])
-        self.add_switch("magnify", "Magnify", "Make the genes readable, and scroll")
+        self._magnify = self.add_switch("magnify", "Magnify", _MAGNIFY)
         self.order: Array = np.empty(0, int)  # the individual in each row
         self.sheet = _Sheet(self)
         self.column.addWidget(self.sheet)
@@ -31,6 +33,9 @@ class Chromosomes(Figure):
         snapshot = self.frame.snapshot
         keys = [-snapshot.score[None], snapshot.genes.T[::-1], np.zeros((1, len(snapshot.score)))]
         self.order = np.lexsort(keys[self.choices["order"]])
+        is_tree = snapshot.setup.genome.encoding == "tree"
+        self._magnify.setText("Show all" if is_tree else "Magnify")
+        self._magnify.setToolTip("Fit in every tree, as a bar" if is_tree else _MAGNIFY)
         self.sheet.fit()
 
     @property

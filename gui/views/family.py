@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from engine.analysis.lineage import Ancestor, Ancestry, ancestry
 from engine.encodings import bits
 from engine.progress import Progress
-from engine.wording import counted, number
+from engine.wording import counted, number, shorten
 from gui import theme as look
 from gui.frame import Frame
 from gui.theme import Theme
@@ -45,6 +45,8 @@ class Family(Diagram):
             look.FIRST_PARENT,
             look.SECOND_PARENT,
         ]
+        if self.frame.snapshot.setup.genome.encoding == "tree":
+            marks[:2] = [look.Mark("Changed", look.FLIP.role, "line", 2.5)]
         self.legend.set_marks(marks, self.theme)
         self.pad.update()
 
@@ -61,7 +63,7 @@ class Family(Diagram):
     def _draw_sources(self, sketch: Sketch, box: QRectF, found: Ancestry) -> None:
         """Its bits, each stretch coloured and labelled by where it came from."""
         genome, mutated = self.frame.snapshot.setup.genome, found.mutations > 0
-        length = genome.length
+        length = len(found.founders)
         heading = f"Individual {found.place + 1:,} of generation {found.number:,}"
         founders = len(np.unique(found.founders[~mutated]))
         rest = "from mutations" if genome.encoding == "binary" else "changed since"
@@ -76,7 +78,11 @@ class Family(Diagram):
         strip = QRectF(box.center().x() - width / 2, box.top() + 24, width, 28)
         roles = [look.series(index) for index in range(look.SERIES)] + ["terrain"]
         hues = np.where(mutated, look.SERIES, found.founders % look.SERIES)
-        sketch.genes(strip, genome, found.tree.genes, hues, roles)
+        if genome.encoding == "tree":  # its nodes in order, each in a cell
+            words = [shorten(word, 7) for word in genome.words(found.tree.genes[:length])]
+            sketch.cells(strip, np.full(length, 6), words * (width / length > 14), hues, roles)
+        else:
+            sketch.genes(strip, genome, found.tree.genes, hues, roles)
         if width / length >= 3:
             sketch.rings(strip, mutated, genome)
         sources = np.where(mutated, -found.mutations, found.founders)

@@ -39,6 +39,10 @@ class GeneTable:
         wide = self.genome.characters**0.92
         least_width, least_height = np.multiply(_MAGNIFIED, (wide**0.8, 1)) * magnify
 
+        self.has_trees = self.genome.encoding == "tree"
+        if self.has_trees:  # they are read as text, and the best few say more than all
+            least_width, least_height = 0, _MAGNIFIED[1] * (not magnify)
+
         room = max(1, size.height() - _HEADER - 4)
         self.row = max(least_height, min(room / len(order), _LARGEST[1]))
         self.rows_seen = max(1, min(len(order), int(room / self.row + 1e-6)))
@@ -62,7 +66,7 @@ class GeneTable:
         self.right = self.grid.right() + self.column * (1 + len(self.names))
 
         self.shows_digits = self.cell >= _READABLE[0] * wide and self.shows_text
-        self.shows_marks = self.cell >= 2.5 and self.row >= 3
+        self.shows_marks = self.cell >= 2.5 and self.row >= 3 and not self.has_trees
         self.shows_changes = self.shows_marks and (
             self.row >= 7 or self.genome.encoding == "binary"
         )
@@ -80,7 +84,10 @@ class GeneTable:
     def paint(self, painter: QPainter, theme: Theme, detail: float) -> None:
         """`detail` is how many dots the device has to a pixel."""
         self._paint_header(painter, theme)
-        self._paint_bits(painter, theme, detail)
+        if self.has_trees and self.shows_text:
+            self._paint_trees(painter, theme)
+        else:
+            self._paint_bits(painter, theme, detail)
         self._paint_boundaries(painter, theme)
         if self.snapshot.setup.islands > 1:
             self._paint_islands(painter, theme)
@@ -125,7 +132,11 @@ class GeneTable:
                     box, Qt.AlignmentFlag.AlignCenter, shorten(name, int(self.cell / 7))
                 )
         else:
-            painter.drawText(above, Qt.AlignmentFlag.AlignCenter, f"Loci {first:,} to {last:,}")
+            painter.drawText(
+                above,
+                Qt.AlignmentFlag.AlignCenter,
+                "Trees" if self.has_trees else f"Loci {first:,} to {last:,}",
+            )
         for index, name in enumerate([*self.names, self.snapshot.setup.problem.measure.title()]):
             painter.drawText(self._value_box(index, 0, _HEADER), _RIGHT, shorten(name, 9))
 
@@ -165,6 +176,14 @@ class GeneTable:
         painter.drawImage(target, image.convertToFormat(QImage.Format.Format_RGB32))
         if self.shows_digits:
             self._paint_digits(painter, theme, self._seen(self.genome.alleles(genes)))
+
+    def _paint_trees(self, painter: QPainter, theme: Theme) -> None:
+        sketch, found = Sketch(painter, theme), origins(self.snapshot.latest, self.places)
+        for row, genes in enumerate(self.snapshot.genes[self.places]):
+            strip = QRectF(self.left, _HEADER + row * self.row + 1, self.grid.width(), self.row - 2)
+            sketch.genes(strip, self.genome, genes)
+            if found and found.kept[row] and self.places[row] != self.snapshot.best:
+                stamp(painter, look.KEPT, theme, [(13, self._middle(row))])
 
     def _paint_digits(self, painter: QPainter, theme: Theme, alleles: Array) -> None:
         size = int(min(self.row * 0.7, self.cell * 1.35 / self.genome.characters**0.9, 22))

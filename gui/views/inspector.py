@@ -9,11 +9,12 @@ from engine.encodings import bits
 from engine.encodings.binary import BinaryNumbers, BitString
 from engine.population import Array
 from engine.snapshot import Snapshot
-from engine.wording import name_loci, number, shorten
+from engine.wording import counted, name_loci, number, shorten
 from gui.views.base import TextView
 
 _MOST_VARIABLES = 40
 _MOST_BITS = 1000
+_NEW = "new node"
 
 
 class Inspector(TextView):
@@ -49,9 +50,14 @@ def _steps(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
     elif genome.names:
         steps = _values(snapshot, place)
     else:
-        steps = [("Genes", shorten(genome.text(genes), _MOST_BITS))]
+        steps = [
+            (
+                "Tree" if genome.encoding == "tree" else "Genes",
+                shorten(genome.text(genes), _MOST_BITS),
+            )
+        ]
     metrics = snapshot.setup.problem.metrics(genome.decode(genes))
-    steps += [(f"→ {name}", number(value, 10)) for name, value in metrics.items()]
+    steps += [(f"→ {name.replace('_', ' ')}", number(value, 10)) for name, value in metrics.items()]
     problem = snapshot.setup.problem
     noise = ", with noise" if problem.deviation else ""
     return [*steps, (f"→ {problem.measure}", number(snapshot.fitness[place], 10) + noise)]
@@ -99,6 +105,8 @@ def _origin(snapshot: Snapshot, place: int) -> str:
     story = f"A child of {own} and {mate} {before}" if swaps.any() else f"A copy of {own} {before}"
     if (places := cuts(snapshot.latest, found.swaps[0])).any():
         story += f", cut after {_loci(places, 0)}"
+    if snapshot.setup.genome.encoding == "tree":
+        return f"{story}{f', with {counted(int(flips.sum()), _NEW)}' * bool(flips.any())}.{moved}"
     verb = "flipped" if isinstance(snapshot.setup.genome, BitString) else "changed"
     return story + (f", {verb} at {_loci(flips, 1)}." if flips.any() else ".") + moved
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 from engine.encodings.base import sampled
 from engine.population import Array
 from engine.problems.tours import Tour
+from engine.settings import Settings
 from gui.theme import (
     BEST,
     INDIVIDUAL,
@@ -38,6 +39,7 @@ _REDRAW_SECONDS = 0.3  # of evolving, between maps that follow the best so far
 class Landscape(Plot):
     name = "landscape"
     title = "Landscape"
+    needs = "Trees have no landscape; see the Tree view."
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
@@ -55,6 +57,10 @@ class Landscape(Plot):
         self._surveyed: tuple[Any, ...] = ()
         self._surveyed_at = 0.0
         self._placed = np.empty((0, 2))
+
+    @classmethod
+    def applies(cls, settings: Settings) -> bool:
+        return settings.encoding.kind != "tree"
 
     def choose(self, key: str, value: Any) -> None:
         other = {"across": "up", "up": "across"}.get(key)

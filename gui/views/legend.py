@@ -13,6 +13,11 @@ from gui.views.symbols import extent, stamp
 _MARGIN, _GAP, _LINE, _LARGEST = 10, 14, 21, 15
 
 
+def remark(text: str) -> list[Mark]:
+    """Words for a legend, if there are any."""
+    return [Mark(text, "paper", "bar", 0)] * bool(text)
+
+
 class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import atan2, cos, sin
 
 import numpy as np
@@ -12,6 +13,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from engine.analysis.schemata import Schema
 from engine.encodings.base import Genome
+from engine.encodings.tree import Trees
 from engine.population import Array
 from gui.theme import FLIP, Mark, Theme, figures, font
 from gui.views.symbols import stamp
@@ -120,10 +122,34 @@ class Sketch:
         roles: Sequence[str] = ("population",),
     ) -> None:
         """A strip of genes. A cell's hue is its place in `roles`; -1 leaves it out."""
+        if isinstance(genome, Trees):
+            self._tree_strip(box, genome, chromosome, hues, roles)
+            return
         levels = np.rint(genome.shades(chromosome) * float(_LEVELS)).astype(int)
         is_readable = box.width() / genome.length >= _READABLE * genome.characters**0.92
         words = genome.words(genome.alleles(chromosome)) if is_readable else []
         self.cells(box, levels, words, hues, roles)
+
+    def _tree_strip(
+        self, box: QRectF, genome: Trees, chromosome: Array, hues: Array | int, roles: Sequence[str]
+    ) -> None:
+        """A bar as long as the tree is large, under as much of its text as fits."""
+        self.painter.fillRect(box, self.theme.color("zero"))
+        hues = np.where(chromosome != 0, np.broadcast_to(hues, chromosome.shape), -1)
+        edges = np.flatnonzero(np.diff(hues, prepend=-2, append=-2)).tolist()
+        for start, end in pairwise(edges):
+            if hues[start] >= 0:
+                self.painter.fillRect(
+                    _part(box, start, end, genome.length), self.theme.tint(roles[hues[start]], 0.3)
+                )
+        if box.height() >= 11:
+            self.painter.setFont(font(int(min(0.72 * box.height(), 15))))
+            self.painter.setPen(self.theme.color("ink"))
+            metrics, inside = self.painter.fontMetrics(), box.adjusted(3, 0, -2, 0)
+            text = metrics.elidedText(
+                genome.text(chromosome)[:300], Qt.TextElideMode.ElideRight, int(inside.width())
+            )
+            self.painter.drawText(inside, LEFT, text)
 
     def schema(self, box: QRectF, schema: Schema, role: str) -> None:
         levels = np.array([0, _LEVELS, _LEVELS + 1])[schema.symbols]
@@ -156,6 +182,11 @@ class Sketch:
     def rings(self, box: QRectF, flips: Array, genome: Genome) -> None:
         """Round the genes of a strip that have changed: each bit, or each stretch of others."""
         cell = box.width() / len(flips)
+        if isinstance(genome, Trees):  # a ring would cross out the text
+            box = QRectF(box.left(), box.bottom() - 2, box.width(), 2.5)
+            for start, end in np.flatnonzero(np.diff(flips, prepend=0, append=0)).reshape(-1, 2):
+                self.painter.fillRect(_part(box, start, end, len(flips)), self.theme.color("flip"))
+            return
         if genome.encoding != "binary":
             edges = box.left() + cell * np.flatnonzero(np.diff(flips, prepend=0, append=0))
             for left, right in edges.reshape(-1, 2)[: int(box.width())].tolist():
@@ -181,3 +212,8 @@ class Sketch:
         for locus in loci:
             x = box.left() + box.width() * locus / length - 0.5
             self.line(QPointF(x, box.top()), QPointF(x, box.bottom()), "cut", width)
+
+
+def _part(box: QRectF, start: int, end: int, length: int) -> QRectF:
+    cell = box.width() / length
+    return QRectF(box.left() + start * cell, box.top(), (end - start) * cell, box.height())

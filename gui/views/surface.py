@@ -75,6 +75,7 @@ class Relief:
 
 class Surface(Diagram):
     name = "surface"
+    beside = "landscape"
     title = "Surface"
     needs = "A surface needs a problem with exactly two variables."
     least = (340, 200)

@@ -112,7 +112,12 @@ def test_changes_build_on_each_other():
 
 
 @pytest.mark.parametrize(
-    "kind", [kind for kind in PROBLEMS if kind not in ("quartic", "tsp", "tdr")]
+    "kind",
+    [
+        kind
+        for kind in PROBLEMS
+        if kind not in ("quartic", "tsp", "tdr") and PROBLEMS[kind].encodings != ("tree",)
+    ],
 )
 def test_a_problem_alone_is_a_good_run(kind):
     settings = resolve({"problem": PROBLEMS[kind]().as_dict()})

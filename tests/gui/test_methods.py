@@ -42,7 +42,7 @@ def test_every_view_and_stage_of_every_case_is_drawn(qtbot, tmp_path, problem, a
 def test_each_method_fills_the_slots_and_brings_its_own_view(user):
     own = {"adaptive": "rates", "srinivas-patnaik": "rates", "scaga": "rates", "sgpga": "islands"}
     user.pick("problem.kind", "rastrigin")
-    for method in METHODS:
+    for method in (name for name in METHODS if name != "gp"):
         user.pick("algorithm.method", method)
         user.step(2)
         assert user.snapshot.settings.algorithms[-1].method == method

@@ -18,6 +18,7 @@ from gui.theme import Mark, Theme
 from gui.views.axis import Span, extremes, padded
 from gui.views.canvas import Canvas
 from gui.views.gaps import Logarithms, gaps
+from gui.views.legend import remark
 from gui.views.plot import Plot
 
 T = TypeVar("T")
@@ -200,11 +201,6 @@ def names_of(plan: Plan, cells: Sequence[int], without: int = -1) -> tuple[list[
         return full, ""
     key = " / ".join(plan.axes[at].label for at in kept)
     return [name(plan.cells[cell], True) for cell in cells], key
-
-
-def remark(text: str) -> list[Mark]:
-    """Words for the legend, if there are any."""
-    return [Mark(text, "paper", "bar", 0)] * bool(text)
 
 
 def series_mark(index: int, label: str, size: float = 2.2) -> Mark:

@@ -14,10 +14,10 @@ from gui.experiment.plots.base import (
     Exhibit,
     ScaledChart,
     names_of,
-    remark,
 )
 from gui.theme import Mark, Theme
 from gui.views.canvas import Canvas
+from gui.views.legend import remark
 from gui.views.sketch import Sketch
 
 _MOST_BOXES, _MOST_DOTS, _MOST_CIRCLES = 100, 300, 1500

@@ -13,12 +13,12 @@ from gui.experiment.plots.base import (
     Chart,
     ScaledChart,
     names_of,
-    remark,
     series_mark,
 )
 from gui.theme import Mark, Theme
 from gui.views.axis import Span
 from gui.views.canvas import Canvas
+from gui.views.legend import remark
 
 _MOST_BANDS = 3
 _MOST_STEPS = 400

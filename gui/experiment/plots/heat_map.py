@@ -7,11 +7,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
 
 from engine.experiments.plan import Plan
+from engine.experiments.report import COUNTS
 from engine.wording import apart, shorten
-from gui.experiment.plots.base import LABEL_CHARACTERS, Across, Chart, Exhibit, names_of, remark
+from gui.experiment.plots.base import LABEL_CHARACTERS, Across, Chart, Exhibit, names_of
 from gui.theme import Mark, Theme
 from gui.views.axis import extremes
 from gui.views.canvas import Canvas
+from gui.views.legend import remark
 from gui.views.sketch import Sketch
 
 _SHADES = 32
@@ -49,7 +51,7 @@ class HeatMap(Chart):
         self.y_axis.named = {y: shorten(text, LABEL_CHARACTERS) for y, text in enumerate(names)}
         what = "Success rate" if report.outcome == "success" else f"Mean {report.quantity.lower()}"
         words = ("lower", "higher") if report.outcome == "success" else ("worse", "better")
-        if report.outcome in ("evaluations", "generations"):
+        if report.outcome in COUNTS:
             words = ("fewer", "more")
         is_mixed = len({id(cell.settings.problem) for cell in report.plan.cells}) > 1
         marks = [
@@ -94,7 +96,7 @@ class HeatMap(Chart):
         for cell in (cell for row in self._rows for cell in row):
             line = self.report.lines[cell]
             if np.isfinite(mean := line.estimate[0]):
-                rises = line.rises or line.outcome != "best"
+                rises = line.rises or line.outcome in ("success", *COUNTS)
                 merits[id(line.cell.settings.problem)][cell] = mean / 2 if rises else -mean / 2
         depths = {}
         for group in merits.values():

@@ -13,12 +13,12 @@ from gui.experiment.plots.base import (
     Across,
     ScaledChart,
     names_of,
-    remark,
     series_mark,
 )
 from gui.theme import Mark, Theme
 from gui.views.axis import extremes, padded
 from gui.views.canvas import Canvas
+from gui.views.legend import remark
 
 _CLAIM = Mark("", "best", "shade", 13)
 _RIVALS = (Mark("", "muted", "dashes", 1.5), Mark("", "ink", "line", 1))

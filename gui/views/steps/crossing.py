@@ -5,9 +5,11 @@ from math import isfinite
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from engine.encodings.tree import Trees
 from engine.operators.crossover import Exchanges
 from engine.wording import apart, name_loci
 from gui.views.sketch import LEFT, RIGHT
+from gui.views.steps.grafting import draw_graft
 from gui.views.steps.scene import MATES, Scene, Table, draw_close_up, spliced
 
 _STRIP, _GAP = 40, 8
@@ -32,6 +34,10 @@ def draw_crossing(scene: Scene) -> None:
     _draw_rows(scene, table, done)
     table.point_out(2 * pair, 2 * pair + 1)
     box = scene.part(0.38, 1)
+    if isinstance(scene.genome, Trees):
+        _draw_coin(scene, QRectF(box.left() + 90, box.top() - 8, box.width() - 180, 76), pair)
+        draw_graft(scene, box.adjusted(-20, 72, 0, 0), pair)
+        return
     top = box.center().y() - 185
     _draw_coin(scene, QRectF(box.left() + 90, top, box.width() - 180, 76), pair)
     _draw_pair(scene, QRectF(box.left(), top + 128, box.width(), _STRIP), pair)

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 
 from engine.analysis.walkthrough import Changes, Phase
+from engine.encodings.tree import Trees
 from engine.population import Array
 from engine.wording import number
 from gui import theme as look
@@ -11,6 +12,7 @@ from gui.views.axis import multiples, round_up
 from gui.views.canvas import Canvas
 from gui.views.pictures.catalogue import PICTURES
 from gui.views.sketch import LEFT, RIGHT
+from gui.views.steps.grafting import draw_regrowth
 from gui.views.steps.scene import Scene, Table, draw_close_up, spliced
 from gui.views.terrain import HeatMap, terrain_for
 
@@ -37,6 +39,9 @@ def draw_mutation(scene: Scene) -> None:
     table.point_out(child)
 
     box = scene.part(0.38, 1)
+    if isinstance(scene.genome, Trees):
+        draw_regrowth(scene, box.adjusted(-20, 0, 0, 0), child)
+        return
     genes, fitness = (np.array([each[i][child] for each in changes[:2]]) for i in (0, 1))
     for index, label in enumerate(("Before", "After")):
         line = QRectF(box.left(), box.top() + 6 + index * (_STRIP + 8), box.width(), _STRIP)

@@ -141,6 +141,9 @@ class Stepper(Diagram):
 
     def _key(self, setup: Setup) -> list[Mark]:
         phase, marks = self.step.phase, look.allele_marks(setup.genome.extremes)
+        if setup.genome.encoding == "tree" and phase in (Phase.CROSS, Phase.MUTATE):
+            changes = [Mark("Goes", "cut", "shade", 13), Mark("Comes", "flip", "shade", 13)]
+            return marks + (changes if phase == Phase.MUTATE else _STAGES[phase][1][:2])
         if phase in (Phase.MUTATE, Phase.IMPROVE):
             marks.append(look.change_mark(setup.genome.encoding))
             marks += [] if setup.problem.kind in PICTURES else [look.BEFORE, look.AFTER]

@@ -103,7 +103,7 @@ def test_keys_may_go_without_quotes_and_names_keep_their_case():
         ),
         ({"repeat": 3}, 'did you mean "repeats"'),
         ({"baseline": "nobody"}, "is not a combination"),
-        ({"outcome": "success"}, "is needed to judge success"),
+        ({"outcome": "success"}, "needs a target"),
     ],
 )
 def test_mistakes_are_named_before_anything_runs(design, message):

@@ -1,0 +1,321 @@
+"""Problems in which a tree is to predict one column of a table from the others."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from engine import __version__
+from engine.errors import SettingError
+from engine.files.numerals import NO_NUMBER
+from engine.parameters import Parameter
+from engine.population import Array
+from engine.problems.dataset import Column, find_column, parse_table, write_table
+from engine.problems.samples import SAMPLES, sample_of
+from engine.problems.study import Study
+from engine.problems.trees import TreeProblem, Workbench
+from engine.trees.functions import DEFINITIONS
+from engine.trees.language import Language, nodes_of
+from engine.trees.machine import Machine
+from engine.wording import counted, listed
+
+if TYPE_CHECKING:
+    from engine.operators.stage import Setup
+
+FEWEST_ROWS = 5
+
+_NUMBERS_AT_ONCE = 2**17
+_STUDIES = 3  # that are kept, each for its split
+_READING = '''\
+def number(value, usual):
+    """A missing number is taken to be the median of the training rows."""
+    text = "" if value is None else str(value).strip()
+    return usual if text.lower() in MISSING else float(text)'''
+
+
+@dataclass(eq=False)
+class Classroom(Workbench):
+    study: Study = field(kw_only=True)
+    machines: dict[object, Machine] = field(default_factory=dict)
+    lessons: dict[object, Any] = field(default_factory=dict)  # whatever else has been worked out
+
+
+@dataclass(eq=False)
+class _Classrooms:
+    by_split: dict[int, Classroom] = field(default_factory=dict)
+
+
+class Supervised(TreeProblem):
+    is_stratified: ClassVar[bool] = False
+
+    file: Annotated[
+        str | None, Parameter("File", "A table, with a row for each case.", blank="a sample")
+    ] = None
+    sample: Annotated[str, sample_of()] = "none"
+    name: Annotated[str, Parameter("Name", "What the table is called.", hidden=True)] = ""
+    table: Annotated[
+        str | None,
+        Parameter(
+            "Table", "The columns that are used, as CSV.", blank="none", shape="text", hidden=True
+        ),
+    ] = None
+    target: Annotated[
+        str | None,
+        Parameter(
+            "Target", "The column to predict.", blank="a sample's own", shape="text", hidden=True
+        ),
+    ] = None
+    ignore: Annotated[
+        tuple[str, ...] | None,
+        Parameter(
+            "Ignore",
+            "The columns not to use.",
+            blank="any that just name the rows",
+            shape="a list of names",
+            hidden=True,
+        ),
+    ] = None
+    test: Annotated[
+        float,
+        Parameter(
+            "Test share",
+            "The share of the rows that evolution never sees.",
+            0,
+            0.9,
+            usual="0.2 to 0.4",
+        ),
+    ] = 0.3
+    split: Annotated[
+        int | None,
+        Parameter(
+            "Split",
+            "The seed that decides which rows are for testing.",
+            low=0,
+            high=2**63 - 1,
+            blank="the run's seed",
+            advanced=True,
+        ),
+    ] = None
+
+    # What each kind must say
+
+    def language(self, study: Study) -> Language:
+        raise NotImplementedError
+
+    def predict(self, chromosome: Array, machine: Machine) -> Array:
+        """What a tree says for each of the machine's rows: numbers, or the names of classes."""
+        raise NotImplementedError
+
+    def error(self, predictions: Array, part: str) -> float:
+        """Of the training or the test rows."""
+        raise NotImplementedError
+
+    @property
+    def baseline(self) -> Any:
+        """The prediction that ignores the inputs."""
+        raise NotImplementedError
+
+    @property
+    def error_name(self) -> str:
+        raise NotImplementedError
+
+    def body(self, chromosome: Array) -> Iterator[str]:
+        """The lines of Python that return the prediction."""
+        raise NotImplementedError
+
+    def check_target(self, target: Column) -> None:
+        raise NotImplementedError
+
+    # The data
+
+    @classmethod
+    def read(cls, path: Path) -> dict[str, Any]:
+        from engine.files.datasets import read_dataset
+
+        return read_dataset(path)
+
+    @classmethod
+    def trimmed(cls, content: dict[str, Any], users: Sequence[Any]) -> dict[str, Any]:
+        if "flaws" not in content:
+            return content
+        used = {c.name for each in users if isinstance(each, Supervised) for c in each.columns}
+        columns = [
+            each if each.name in used else Column(each.name, np.full(len(each.cells), "", object))
+            for each in parse_table(content["table"])
+        ]
+        flaws = [flaw for flaw in content["flaws"] if flaw[0] in used]
+        return content | {"table": write_table(columns), "flaws": flaws}
+
+    def own_table(self) -> tuple[str, str]:
+        """Without a file: the table, and its target."""
+        sample = SAMPLES[self.sample]
+        return sample.table(), self.target or sample.target
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """The target, and then the inputs."""
+        text, target = (self.table, self.target) if self.table else self.own_table()
+        return _chosen(parse_table(text), target, self.ignore)
+
+    @property
+    def is_seeded(self) -> bool:
+        return self.split is None
+
+    def seeded(self, seed: int) -> Self:
+        if not self.is_seeded:
+            return self
+        _ = self._classrooms, self.columns  # so that the copy shares them
+        return self.model_copy(update={"split": seed})
+
+    @cached_property
+    def _classrooms(self) -> _Classrooms:
+        return _Classrooms()
+
+    @property
+    def bench(self) -> Classroom:
+        rooms, split = self._classrooms.by_split, self.split or 0
+        if (room := rooms.get(split)) is None:
+            target, *others = self.columns
+            study = Study(target, others, self.test, split, self.is_stratified)
+            at_once = max(1, _NUMBERS_AT_ONCE // len(study.parts["training"]))
+            room = Classroom(self.language(study), at_once, study=study)
+            self._classrooms.by_split = dict([*rooms.items(), (split, room)][-_STUDIES:])
+        return room
+
+    @property
+    def study(self) -> Study:
+        return self.bench.study
+
+    def machine(self, part: str = "training", number: type = np.float64) -> Machine:
+        bench = self.bench
+        if (part, number) not in bench.machines:
+            rows = bench.study.parts[part]
+            bench.machines[part, number] = bench.study.machine(bench.language, rows, number)
+        return bench.machines[part, number]
+
+    def machine_for(self, columns: Sequence[Array]) -> Machine:
+        """For other rows: an array for each input, or for one that is constant a single value."""
+        filled = [each.filled(x) for each, x in zip(self.study.inputs, columns, strict=True)]
+        return Machine(self.bench.language, filled, max(map(len, filled)))
+
+    def inputs_of(self, chromosome: Array) -> list[int]:
+        symbols = self.bench.language.symbols
+        columns = {symbols[node].column for node in nodes_of(chromosome)}
+        return sorted(column for column in columns if column is not None)
+
+    # Its results
+
+    @property
+    def title(self) -> str:
+        source = self.name if self.table else SAMPLES[self.sample].label
+        return self.columns[0].name + (f" ({source})" if source else "")
+
+    @property
+    def reading(self) -> str:
+        return f"the error in {self.title}"
+
+    def errors_of(self, chromosome: Array | None) -> dict[str, float]:
+        """On the training and the test rows. With no tree, they are the baseline's."""
+        errors = {}
+        for part, rows in self.study.parts.items():
+            predictions = np.full(len(rows), self.baseline)
+            if chromosome is not None:
+                predictions = self.predict(chromosome, self.machine(part))
+            errors[part] = self.error(predictions, part) if len(rows) else np.nan
+        return errors
+
+    def python(self, chromosome: Array) -> str:
+        """Names from the table are only ever inside string literals."""
+        lines = []
+        for each in (self.study.inputs[place] for place in self.inputs_of(chromosome)):
+            cell = f"row[{each.column.name!r}]"
+            value = f"number({cell}, {each.usual!r})" if each.is_numeric else f"str({cell}).strip()"
+            lines.append(f"x{each.place + 1} = {value}")
+        body = list(self.body(chromosome))
+        calls = {*re.findall(r"\b(\w+)\(", " ".join(body))}
+        return "\n\n\n".join(
+            [
+                f'"""A model that Evolectern {__version__} evolved. It needs only Python."""\n\n'
+                f"import math\n\nTARGET = {self.columns[0].name!r}\n"
+                f"MISSING = {sorted(NO_NUMBER)!a}",
+                _READING,
+                *(code for name, code in DEFINITIONS.items() if name in calls),
+                'def predict(row):\n    """From a dict of the columns, by name."""\n'
+                + "".join(f"    {line}\n" for line in (*lines, *body)),
+            ]
+        )
+
+    def note(self, setup: "Setup") -> str:
+        problem = setup.problem
+        assert isinstance(problem, Supervised)
+        study, names = problem.study, [column.name for column in self.columns[1:]]
+        inputs = listed(names) if len("".join(names)) < 30 else counted(len(names), "column")
+        training, test = map(len, study.parts.values())
+        note = (
+            f"{self.columns[0].name} from {inputs}; {training:,} rows to train on, {test:,} to test"
+        )
+        return note + f"; {study.left_out:,} have no target" * bool(study.left_out)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_what_is_used(cls, values: Any) -> Any:
+        """Of a file that has just been read. Whatever is not used goes no further."""
+        if not (isinstance(values, dict) and isinstance(values.get("table"), str)):
+            return values
+        values = values | {"sample": "none"}
+        if (flaws := values.pop("flaws", None)) is None:
+            return values
+        ignore, everything = values.get("ignore"), parse_table(values["table"])
+        ignore = [ignore] if isinstance(ignore, str) else ignore
+        if not isinstance(ignore, list | tuple | None):
+            return values
+        columns = _chosen(everything, values.get("target"), ignore, dict(flaws))
+        for column in columns[cls.is_stratified :]:  # a class may be anything
+            if column.name in dict(flaws):
+                cure = " To do without that column, ignore it." * (column is not columns[0])
+                raise SettingError("file", f"cannot be used. {dict(flaws)[column.name]}{cure}")
+        kept = write_table([column for column in everything if column in columns])
+        return values | {"table": kept, "target": columns[0].name, "ignore": []}
+
+    @model_validator(mode="after")
+    def _check_table(self) -> Self:
+        if self.file is not None:
+            raise SettingError("file", "cannot be read from here; give its contents as table.")
+        target = self.columns[0]
+        if (count := np.count_nonzero(target.cells != "")) < FEWEST_ROWS:
+            reason = f'"{target.name}" has a value in {counted(int(count), "row")}'
+            raise SettingError("target", f"{reason}, and it takes at least {FEWEST_ROWS}.")
+        if count - int(self.test * count + 0.5) < 3:
+            raise SettingError("test", f"leaves too few of the {count} rows to train on; lower it.")
+        self.check_target(target)
+        return self
+
+
+def unused_by_default(
+    columns: Sequence[Column], target: Column, flawed: Container[str]
+) -> list[Column]:
+    """Numbers with a slip among them all differ as words, but they are no names."""
+    others = [each for each in columns if each is not target]
+    labels = [each for each in others if each.names_rows(each is columns[0] and len(others) > 1)]
+    labels = [each for each in labels if each.name not in flawed or each.is_named_as_an_id]
+    return labels if len(labels) < len(others) else []
+
+
+def _chosen(
+    columns: list[Column], target: Any, ignore: Sequence[str] | None, flawed: Container[str] = ()
+) -> list[Column]:
+    if target is None:
+        names = ", ".join(column.name for column in columns[:40])
+        raise SettingError("target", f"is missing; name the column to predict, from {names}.")
+    wanted = find_column(columns, str(target), "target")
+    left = unused_by_default(columns, wanted, flawed) if ignore is None else []
+    left += [find_column(columns, str(name), "ignore") for name in ignore or ()]
+    inputs = [c for c in columns if c is not wanted and c not in left and (c.cells != "").any()]
+    if not inputs:
+        raise SettingError("target", f'"{wanted.name}" has no other column to be predicted from.')
+    return [wanted, *inputs]

@@ -1,0 +1,1 @@
+"""Trees for genetic programming. Start at `language.py`."""

@@ -1,0 +1,1 @@
+"""The views for genetic programming."""
