@@ -245,7 +245,7 @@ def _regrown(walk: Walkthrough, child: int) -> str:
     before, after = (
         words(each.genes[child, start:end])[0] for each in (walk.crossed, walk.mutated)
     )
-    return f"has {before} changed to {after}"
+    return f'has "{before}" changed to "{after}"'
 
 
 def _changing(walk: Walkthrough, phase: Phase) -> str:

@@ -1,5 +1,8 @@
 """A table to learn from, and predictions for another."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,22 +19,30 @@ from engine.problems.dataset import Column, of_numbers, write_table
 if TYPE_CHECKING:
     from engine.problems.supervised import Supervised
 
+_GENOTYPE = re.compile(r"(([a-z])\2)+", re.IGNORECASE)  # in Aa or BbCC, the case matters
+
 
 def read_dataset(path: Path) -> dict[str, Any]:
-    """A column with text among its numbers is a flaw, which matters only if it is used."""
+    """A column with text among its numbers is a flaw, which matters only if it is used.
+
+    One that could be the class keeps its spelling too, for there 01 is not 1, nor "none" a gap.
+    """
     sheet = read_table(path)
     if len(sheet.headers) > limits.COLUMNS:
         count = len(sheet.headers)
         raise InputError(f"{path} has {count:,} columns, and the limit is {limits.COLUMNS}.")
-    columns, flaws = [], []
+    columns, flaws, spellings = [], [], []
     for place, name in enumerate(_names(sheet)):
-        columns.append(Column(name, _words(sheet, place)))
+        columns.append(Column(name, words := _words(sheet, place)))
         try:
             if sheet.is_numeric(place):
                 columns[-1] = of_numbers(name, sheet.numbers(place))
         except InputError as error:
             flaws.append([name, str(error).replace(str(path), path.name)])
-    return {"name": path.name, "table": write_table(columns), "flaws": flaws}
+        if (words != columns[-1].cells).any() and len({*words} - {""}) <= limits.CLASSES:
+            spellings.append([name, words.tolist()])
+    table = write_table(columns)
+    return {"name": path.name, "table": table, "flaws": flaws, "spellings": spellings}
 
 
 def predictions(problem: "Supervised", chromosome: Array, source: Path) -> list[list[Any]]:
@@ -41,10 +52,12 @@ def predictions(problem: "Supervised", chromosome: Array, source: Path) -> list[
     for each in problem.study.inputs:
         name = each.column.name
         if each.place not in used:
-            columns.append(np.full(len(sheet), each.usual, float if each.is_numeric else object))
+            columns.append(each.as_usual(len(sheet)))
             continue
         place = names.index(name) if name in names else sheet.require(name)
-        columns.append(sheet.numbers(place) if each.is_numeric else _words(sheet, place))
+        columns.append(
+            sheet.numbers(place) if each.is_numeric else _words(sheet, place, each.categories)
+        )
     predicted = problem.predict(chromosome, problem.machine_for(columns)).tolist()
     rows: list[list[Any]] = [[*map(inert, names), inert(f"predicted {problem.columns[0].name}")]]
     cells = [_for_csv(sheet, place) for place in range(len(names))]
@@ -62,12 +75,19 @@ def _names(sheet: Sheet) -> list[str]:
     names: list[str] = []
     for place, header in enumerate(sheet.headers, 1):
         name = " ".join(header.split())
-        names.append(f"{name} {place}" if name in names else name)
+        while name in names:
+            name = f"{name} {place}"
+        names.append(name)
     return names
 
 
-def _words(sheet: Sheet, place: int) -> Array:
-    return np.array([" ".join(cell.split()) for cell in sheet.text(place)], object)
+def _words(sheet: Sheet, place: int, known: Sequence[str] = ()) -> Array:
+    """Whatever its case, a word is spelled as it is `known`, or else as it most often is."""
+    cells = sheet.text(place)
+    tidy = {cell: " ".join(cell.split()) for cell, _ in Counter(cells).most_common()}
+    usual = {word.lower(): word for word in reversed([*known, *tidy.values()])}
+    tidy = {cell: w if _GENOTYPE.fullmatch(w) else usual[w.lower()] for cell, w in tidy.items()}
+    return np.array([tidy[cell] for cell in cells], object)
 
 
 def _for_csv(sheet: Sheet, place: int) -> list[str]:

@@ -1,6 +1,6 @@
 """A run's best tree: as text, as Python, and put to work on another table."""
 
-from math import isnan
+from math import isfinite
 from pathlib import Path
 
 from engine.files.sheets import write_csv, write_text
@@ -18,7 +18,7 @@ def scores(snapshot: Snapshot) -> list[str]:
     ours, theirs = problem.errors_of(snapshot.champion), problem.errors_of(None)
     metrics, lines = problem.metrics(snapshot.champion), []
     for part, prefix in (("test", "test"), ("training", "train")):
-        if isnan(theirs[part]):
+        if not len(problem.study.parts[part]):
             continue
         lead = f"On {counted(len(problem.study.parts[part]), f'{part} row')}"
         if isinstance(problem, Classification):
@@ -26,11 +26,14 @@ def scores(snapshot: Snapshot) -> list[str]:
             right, usual = (f"{1 - each[part]:.1%}" for each in (ours, theirs))
             lines.append(f"{lead}: {right} right, against {usual} for {always}.")
         else:
-            r2 = number(metrics[f"{prefix}_r2"], 4)
+            r2 = metrics[f"{prefix}_r2"]
             lines.append(
                 f"{lead}: {problem.error_name} {number(ours[part], 3)}, against "
-                f"{number(theirs[part], 3)} for a constant; R² {r2}."
+                f"{number(theirs[part], 3)} for a constant"
+                + (f"; R² {number(r2, 4)}." if isfinite(r2) else ".")
             )
+    if left_out := problem.study.left_out:
+        lines.append(f"Left out for having no target: {counted(left_out, 'row')}.")
     return lines
 
 

@@ -50,6 +50,10 @@ class Ant(Program):
     def title(self) -> str:
         return f"An ant on trail {self.trail}"
 
+    @property
+    def reading(self) -> str:
+        return f"the food that an ant leaves on trail {self.trail}"
+
     def language(self) -> Language:
         language = Language(ACTION)
         for name in ("move", "left", "right"):

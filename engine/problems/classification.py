@@ -1,6 +1,5 @@
 """Classification: a decision tree that tells a row's class, in one of three forms."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import floor, log10
 from typing import Annotated, Any
@@ -57,7 +56,9 @@ class Classification(Supervised):
 
     @property
     def classes(self) -> list[str]:
-        return _classes(self.study)
+        if "classes" not in (lessons := self.bench.lessons):
+            lessons["classes"] = _classes(self.study)
+        return lessons["classes"]
 
     def actual(self, part: str) -> Array:
         """Each row's class, by its number."""
@@ -143,8 +144,8 @@ class Classification(Supervised):
 
 def _classes(study: Study) -> list[str]:
     """Numbers in their own order, and words in the alphabet's."""
-    names = Counter(study.target.cells[study.parts["training"]].tolist())
-    return sorted(names, key=None if study.target.numbers is None else float)
+    names = sorted({*study.target.cells[study.parts["training"]].tolist()})
+    return names if study.target.numbers is None else sorted(names, key=float)
 
 
 def _always(number: int) -> Any:

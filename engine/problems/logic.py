@@ -51,6 +51,10 @@ class Logic(Program):
     def _check_functions(cls, given: Any) -> str:
         return function_names(given, LOGIC)
 
+    @property
+    def reading(self) -> str:
+        return f"the wrong cases in: {self.title.lower()}"
+
     @cached_property
     def table(self) -> Table:
         return Table(self)

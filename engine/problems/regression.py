@@ -116,7 +116,7 @@ class Regression(Supervised):
     def own_table(self) -> tuple[str, str]:
         if not self.is_typed:
             table, target = super().own_table()
-            return table, "body_mass_g" if target == "species" else target
+            return table, "body_mass_g" if self.sample == "penguins" and not self.target else target
         names, (low, high) = list(self.ranges()), np.array([*self.ranges().values()]).T
         points = low + (high - low) * np.random.default_rng(1).random((self.rows, len(names)))
         with np.errstate(all="ignore"):
@@ -139,14 +139,15 @@ class Regression(Supervised):
         language = Language(NUMBER)
         for name in self.functions.split():
             language.add([ARITHMETIC[name]])
-        for each in study.inputs:
+        inputs = [each for each in study.inputs if len(each.training)]
+        for each in inputs:
             if each.is_numeric:
                 language.add([each.variable()])
             else:
                 language.add(each.is_category(name, NUMBER) for name in each.categories)
         if self.constants or len(language.symbols) == 1 + len(self.functions.split()):
             tenths = (constant(step / 10) for step in range(-50, 51) if step)
-            language.add(tenths, weight=max(0.5, len(study.inputs) / 4))
+            language.add(tenths, weight=max(0.5, len(inputs) / 4))
         return language
 
     def actual(self, part: str) -> Array:
@@ -198,7 +199,8 @@ class Regression(Supervised):
     def rounding(self, solutions: Array) -> Array:
         """A sine of something huge can come out as anything on another computer."""
         symbols = self.bench.language.symbols
-        inexact = np.array([symbol.label in INEXACT for symbol in symbols])[solutions].any(axis=-1)
+        is_inexact = [bool(symbol.takes) and symbol.label in INEXACT for symbol in symbols]
+        inexact = np.array(is_inexact)[solutions].any(axis=-1)
         slack = self.costs(np.array(9 * self.negligible), np.count_nonzero(solutions, axis=-1))
         return np.where(inexact, np.inf, slack)
 
@@ -213,7 +215,10 @@ class Regression(Supervised):
     @np.errstate(all="ignore")
     def error(self, predictions: Array, part: str) -> float:
         actual = self.actual(part)
-        return _rms((predictions - actual) / (actual if self.is_relative else 1))
+        if not self.is_relative:
+            return _rms(predictions - actual)
+        least = np.abs(self.actual("training")).min()  # stands in for a test row's 0
+        return _rms((predictions - actual) / np.where(actual == 0, least, actual))
 
     # The result
 
@@ -277,6 +282,11 @@ class Regression(Supervised):
     def body(self, chromosome: Array) -> Iterator[str]:
         code = written(self.nested(chromosome), lambda branch: branch.symbol.code)
         yield f"return {self._scaled(chromosome, *code)}"
+
+    def scaling_of(self, chromosome: Array) -> str:
+        """What is made of the tree's value; nothing, if it is used as it is."""
+        text = self._scaled(chromosome, "tree", 9)
+        return "" if text == "tree" else f"Predicts {text}"
 
     def _scaled(self, chromosome: Array, text: str, binding: int) -> str:
         slope, intercept = self.scale(chromosome)

@@ -46,6 +46,9 @@ class Input:
         name = self.column.name
         return name if name.isidentifier() else f"`{name}`"
 
+    def as_usual(self, rows: int) -> Array:
+        return np.full(rows, self.usual, float if self.is_numeric else object)
+
     def filled(self, values: Array) -> Array:
         return np.where(np.isnan(values), self.usual, values) if self.is_numeric else values
 

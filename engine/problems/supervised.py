@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -30,8 +31,18 @@ if TYPE_CHECKING:
 FEWEST_ROWS = 5
 
 _NUMBERS_AT_ONCE = 2**17
+_OF_COLUMNS = ("flaws", "spellings")  # what a file just read says of some columns
 _STUDIES = 3  # that are kept, each for its split
 _READING = '''\
+def words(value):
+    return " ".join(str(value).split())
+
+
+def category(value, known):
+    alike = [each for each in known if each.lower() == words(value).lower()]
+    return alike[0] if len(alike) == 1 else words(value)
+
+
 def number(value, usual):
     """A missing number is taken to be the median of the training rows."""
     text = "" if value is None else str(value).strip()
@@ -148,8 +159,16 @@ class Supervised(TreeProblem):
             each if each.name in used else Column(each.name, np.full(len(each.cells), "", object))
             for each in parse_table(content["table"])
         ]
-        flaws = [flaw for flaw in content["flaws"] if flaw[0] in used]
-        return content | {"table": write_table(columns), "flaws": flaws}
+        notes = {key: [x for x in content.get(key, ()) if x[0] in used] for key in _OF_COLUMNS}
+        return content | notes | {"table": write_table(columns)}
+
+    def table_for(self, kind: type["Supervised"]) -> dict[str, Any]:
+        """The user's table for the other kind, with a target that suits it, if there is one."""
+        for column in (self.columns[0], *self.columns[:0:-1]) if self.table else ():
+            values = {"table": self.table, "name": self.name, "target": column.name, "ignore": ()}
+            with suppress(SettingError):
+                return kind.model_validate(values).as_dict()
+        return {}
 
     def own_table(self) -> tuple[str, str]:
         """Without a file: the table, and its target."""
@@ -231,11 +250,13 @@ class Supervised(TreeProblem):
 
     def python(self, chromosome: Array) -> str:
         """Names from the table are only ever inside string literals."""
-        lines = []
+        lines = ["row = {words(name): value for name, value in row.items()}"]
         for each in (self.study.inputs[place] for place in self.inputs_of(chromosome)):
             cell = f"row[{each.column.name!r}]"
-            value = f"number({cell}, {each.usual!r})" if each.is_numeric else f"str({cell}).strip()"
-            lines.append(f"x{each.place + 1} = {value}")
+            read, known = (
+                ("number", each.usual) if each.is_numeric else ("category", each.categories)
+            )
+            lines.append(f"x{each.place + 1} = {read}({cell}, {known!r})")
         body = list(self.body(chromosome))
         calls = {*re.findall(r"\b(\w+)\(", " ".join(body))}
         return "\n\n\n".join(
@@ -251,15 +272,31 @@ class Supervised(TreeProblem):
         )
 
     def note(self, setup: "Setup") -> str:
-        problem = setup.problem
-        assert isinstance(problem, Supervised)
-        study, names = problem.study, [column.name for column in self.columns[1:]]
+        return self.outline(self.columns)
+
+    def outline(self, columns: Sequence[Column]) -> str:
+        """What would be learnt from these, the target first; or else why nothing could be."""
+        self._check_rows(target := columns[0])
+        study = Study(target, [], self.test, 0, self.is_stratified)
+        names = [column.name for column in columns[1:]]
         inputs = listed(names) if len("".join(names)) < 30 else counted(len(names), "column")
         training, test = map(len, study.parts.values())
-        note = (
-            f"{self.columns[0].name} from {inputs}; {training:,} rows to train on, {test:,} to test"
-        )
+        note = f"{target.name} from {inputs}; {training:,} rows to train on, {test:,} to test"
         return note + f"; {study.left_out:,} have no target" * bool(study.left_out)
+
+    @classmethod
+    def usable(cls, content: dict[str, Any]) -> list[Column]:
+        """Of a table as it was read: the target, and then the inputs."""
+        flaws, spellings = (dict(content.get(key, ())) for key in _OF_COLUMNS)
+        table, ignore = parse_table(content["table"]), content.get("ignore")
+        target, *inputs = _chosen(table, content.get("target"), ignore, flaws)
+        for column in inputs if cls.is_stratified else (target, *inputs):  # a class may be anything
+            if column.name in flaws:
+                cure = " To do without that column, ignore it." * (column is not target)
+                raise SettingError("file", f"cannot be used. {flaws[column.name]}{cure}")
+        if cls.is_stratified and target.name in spellings:
+            target = Column(target.name, np.array(spellings[target.name], object))
+        return [target, *inputs]
 
     @model_validator(mode="before")
     @classmethod
@@ -267,33 +304,30 @@ class Supervised(TreeProblem):
         """Of a file that has just been read. Whatever is not used goes no further."""
         if not (isinstance(values, dict) and isinstance(values.get("table"), str)):
             return values
-        values = values | {"sample": "none"}
-        if (flaws := values.pop("flaws", None)) is None:
-            return values
-        ignore, everything = values.get("ignore"), parse_table(values["table"])
-        ignore = [ignore] if isinstance(ignore, str) else ignore
-        if not isinstance(ignore, list | tuple | None):
-            return values
-        columns = _chosen(everything, values.get("target"), ignore, dict(flaws))
-        for column in columns[cls.is_stratified :]:  # a class may be anything
-            if column.name in dict(flaws):
-                cure = " To do without that column, ignore it." * (column is not columns[0])
-                raise SettingError("file", f"cannot be used. {dict(flaws)[column.name]}{cure}")
-        kept = write_table([column for column in everything if column in columns])
-        return values | {"table": kept, "target": columns[0].name, "ignore": []}
+        rest = {key: x for key, x in values.items() if key not in _OF_COLUMNS} | {"sample": "none"}
+        ignore = (
+            [values["ignore"]] if isinstance(values.get("ignore"), str) else values.get("ignore")
+        )
+        if "flaws" not in values or not isinstance(ignore, list | tuple | None):
+            return rest
+        used = {column.name: column for column in cls.usable(values | {"ignore": ignore})}
+        kept = [used[each.name] for each in parse_table(values["table"]) if each.name in used]
+        return rest | {"table": write_table(kept), "target": next(iter(used)), "ignore": []}
 
     @model_validator(mode="after")
     def _check_table(self) -> Self:
         if self.file is not None:
             raise SettingError("file", "cannot be read from here; give its contents as table.")
-        target = self.columns[0]
+        self._check_rows(self.columns[0])
+        return self
+
+    def _check_rows(self, target: Column) -> None:
         if (count := np.count_nonzero(target.cells != "")) < FEWEST_ROWS:
             reason = f'"{target.name}" has a value in {counted(int(count), "row")}'
             raise SettingError("target", f"{reason}, and it takes at least {FEWEST_ROWS}.")
         if count - int(self.test * count + 0.5) < 3:
             raise SettingError("test", f"leaves too few of the {count} rows to train on; lower it.")
         self.check_target(target)
-        return self
 
 
 def unused_by_default(

@@ -9,6 +9,7 @@ from engine.problems import regression
 from engine.problems.catalogue import PROBLEMS
 from engine.problems.formula import DEFAULT_RANGE, Formula, Textbook
 from engine.problems.parser import parse
+from engine.problems.supervised import Supervised
 from engine.settings.algorithm import Algorithm
 from engine.settings.methods import METHODS
 from engine.settings.models import Settings
@@ -30,7 +31,7 @@ def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
     elif "problem.sample" in edits and "problem.table" not in edits:
         of_a_file = ("table", "name", "target", "ignore")
         data["problem"] = {k: x for k, x in data["problem"].items() if k not in of_a_file}
-    elif "problem.expression" in edits:
+    elif "problem.expression" in edits and "variables" in data["problem"]:
         _follow_formula(data)
     if "algorithm.method" in edits:
         _follow_method(data, settings)
@@ -57,6 +58,8 @@ def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any
     """The encoding and the stops were chosen for the old problem, and perhaps the algorithm."""
     kind = PROBLEMS[data["problem"]["kind"]]
     problem = kind().as_dict() | data["problem"]
+    if issubclass(kind, Supervised) and isinstance(old.problem, Supervised):
+        problem |= old.problem.table_for(kind)
     if "problem.file" in edits:
         problem = {"kind": kind.kind} | {
             key.partition(".")[2]: x for key, x in edits.items() if key.startswith("problem.")

@@ -36,12 +36,17 @@ def between(label: str, sign: str, act: Callable[..., Any], binding: int, *types
     return Symbol(label, gives, (takes, takes), act, text, text, binding)
 
 
+def _choose(test: Array, then: Array, other: Array) -> Array:
+    """For truths and classes. On many rows, `np.where` takes ten times as long."""
+    return other ^ ((then ^ other) * test)
+
+
 def choice(gives: str) -> Symbol:
     return Symbol(
         "if",
         gives,
         (TRUTH, gives, gives),
-        np.where,
+        _choose,
         "if {0} then {1} else {2}",
         "{1} if {0} else {2}",
         0,

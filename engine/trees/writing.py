@@ -50,7 +50,7 @@ def as_rules(
 ) -> Iterator[str]:
     """Lines of if, elif and else, as Python has them. `leaf` has {0} for an outcome."""
     word = "if"
-    while branch.symbol.label == "if":
+    while branch.children and branch.symbol.label == "if":
         test, then, branch = branch.children
         yield f"{indent}{word} {write(test)}:"
         yield from as_rules(then, write, leaf, indent + "    ")

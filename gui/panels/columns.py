@@ -20,7 +20,6 @@ from engine.problems.dataset import Column, parse_table
 from engine.problems.samples import SAMPLES
 from engine.problems.supervised import Supervised, unused_by_default
 from engine.settings import Settings
-from engine.settings.editing import edited
 from engine.wording import counted, shorten
 from gui.theme import font
 from gui.widgets import ComboBox, beside, plain_label
@@ -47,10 +46,12 @@ class ColumnsDialog(QDialog):
     def __init__(self, parent: QWidget, settings: Settings, content: dict[str, Any] | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Columns")
-        problem, self._settings, self._content = settings.problem, settings, content or {}
+        problem = settings.problem
         assert isinstance(problem, Supervised)
+        self._problem, self._content = problem, content or {}
         text = self._content.get("table") or problem.table or SAMPLES[problem.sample].table()
-        columns = self._columns = parse_table(text)
+        self._text, columns = text, parse_table(text)
+        self._columns = columns
         if content:
             target = _likely_target(columns, problem.is_stratified)
             unused = {
@@ -92,14 +93,16 @@ class ColumnsDialog(QDialog):
 
     @property
     def edits(self) -> dict[str, Any]:
+        return {f"problem.{key}": value for key, value in self._chosen().items()}
+
+    def _chosen(self) -> dict[str, Any]:
         target = self._columns[self.target.currentIndex()]
         ignore = [
             column.name
             for place, column in enumerate(self._columns)
             if self.tick(place).checkState() == _STATE.Unchecked and column is not target
         ]
-        values = self._content | {"target": target.name, "ignore": ignore}
-        return {f"problem.{key}": value for key, value in values.items()}
+        return self._content | {"target": target.name, "ignore": ignore}
 
     def tick(self, place: int) -> QTableWidgetItem:
         item = self.table.item(0, place)
@@ -131,8 +134,8 @@ class ColumnsDialog(QDialog):
 
     def _check(self) -> None:
         try:
-            settings = edited(self._settings, self.edits)
-            text, style = f"{settings.problem.note(settings.setup(settings.algorithm))}.", "note"
+            columns = self._problem.usable({"table": self._text} | self._chosen())
+            text, style = f"{self._problem.outline(columns)}.", "note"
         except SettingError as error:
             text = error.reason.removeprefix("cannot be used. ").replace("ignore it", "untick it")
             style = "error"

@@ -80,7 +80,7 @@ class Family(Diagram):
         hues = np.where(mutated, look.SERIES, found.founders % look.SERIES)
         if genome.encoding == "tree":  # its nodes in order, each in a cell
             words = [shorten(word, 7) for word in genome.words(found.tree.genes[:length])]
-            sketch.cells(strip, np.full(length, 6), words * (width / length > 14), hues, roles)
+            sketch.cells(strip, np.full(length, 6), words * (width / length > 34), hues, roles)
         else:
             sketch.genes(strip, genome, found.tree.genes, hues, roles)
         if width / length >= 3:

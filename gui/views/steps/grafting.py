@@ -1,12 +1,15 @@
 """Crossover and mutation of trees: the subtrees that are swapped, or regrown."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.encodings.tree import Trees
 from engine.population import Array
+from engine.trees.language import Branch
 from engine.wording import number
 from gui.views.steps.scene import MATES, Scene
-from gui.views.trees.drawing import Drawing, folded
+from gui.views.trees.drawing import Drawing, folded, parent_of
 
 _CAPTION = 20
 _LEGIBLE = 0.65  # scale
@@ -71,16 +74,25 @@ def _caption(label: str, fitness: float) -> str:
     return f"{label}: {number(fitness, 4)}"
 
 
+def _ever_less(root: Branch, marked: dict[int, str]) -> Iterator[Branch]:
+    """For want of room: the way to what is marked, and then just the top of that."""
+    yield root
+    yield folded(root, marked)
+    top = parent_of(root, min(marked, default=0))
+    for depth in range(6, 1, -1):
+        yield folded(top, marked, depth)
+
+
 def _draw_panels(
     scene: Scene, panels: list[tuple[QRectF, str, Array, dict[int, str], float]]
 ) -> None:
-    """A tree that would be too small to read shows only the way to what is marked."""
     assert isinstance(scene.genome, Trees)
     for area, caption, chromosome, roles, opacity in panels:
         root, body = scene.genome.problem.nested(chromosome), area.adjusted(0, _CAPTION, 0, -4)
-        if (drawing := Drawing(root)).scale(body) < _LEGIBLE and roles:
-            drawing = Drawing(folded(root, roles))
+        for shown in _ever_less(root, roles):
+            if (drawing := Drawing(shown)).scale(body) >= _LEGIBLE:
+                break
         with scene.sketch.faded(opacity):
             above = QRectF(area.left(), area.top(), area.width(), _CAPTION)
-            scene.sketch.text(above, caption, 14, bold=True)
+            scene.sketch.text(above, caption + " (part)" * bool(shown.place), 14, bold=True)
             drawing.draw(scene.sketch, body, roles, min(1, drawing.scale(body)))

@@ -62,7 +62,12 @@ class Regions(OfTrees, Plot):
             numeric[self.choices[key] - 1] if self.choices[key] else None for key in self._boxes
         ]
         spare = [each for each in dict.fromkeys([*read, *numeric]) if each not in chosen]
-        chosen[1] = None if chosen[1] is chosen[0] else chosen[1]
+        spare.sort(
+            key=lambda each: len({*each.training[:200].tolist()}) < 6
+        )  # codes make a poor axis
+        if chosen[1] and chosen[1] is chosen[0]:
+            chosen[1], self.choices["up"] = None, 0
+            self._boxes["up"].setCurrentIndex(0)
         if not any(chosen):
             spare = sorted(spare[:2], key=lambda each: each.place)
         self._columns = [each or spare.pop(0) for each in chosen]
@@ -73,7 +78,7 @@ class Regions(OfTrees, Plot):
         self.set_axes(*x, *y, self.identity)
         others = set(problem.inputs_of(self.chromosome)) - {each.place for each in self._columns}
         marks = [*class_marks(problem.classes), _TESTED, _WRONG]
-        self.legend.set_marks(marks + remark("Other columns as usual" * bool(others)), self.theme)
+        self.legend.set_marks(marks + remark("Others at their medians" * bool(others)), self.theme)
 
     def _offer(self, names: list[str]) -> None:
         if names != self._offered:
@@ -108,7 +113,8 @@ class Regions(OfTrees, Plot):
         down = top - (np.arange(height) + 0.5) / height * (top - bottom)
         grid = dict(zip(self._columns, np.meshgrid(across, down), strict=True))
         columns = [
-            grid[each].ravel() if each in grid else _usual(each) for each in problem.study.inputs
+            grid[each].ravel() if each in grid else each.as_usual(1)
+            for each in problem.study.inputs
         ]
         pixels = problem.guesses(self.chromosome, problem.machine_for(columns)).astype(np.uint8)
         image = QImage(pixels.data, width, height, width, QImage.Format.Format_Indexed8)
@@ -182,7 +188,3 @@ class Confusion(OfTrees, Diagram):
                 sketch.text(
                     box, f"{value:,}", min(17, 0.8 * height), role="ink" if value else "muted"
                 )
-
-
-def _usual(column: Input) -> Array:
-    return np.array([column.usual], float if column.is_numeric else object)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import inf
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
@@ -94,12 +95,18 @@ class Drawing:
         return {each.place: look.series(int(each.symbol.act(None))) for each in leaves}
 
 
-def folded(branch: Branch, marked: Mapping[int, str]) -> Branch:
-    """With one node in place of each subtree that has nothing marked in it."""
+def folded(branch: Branch, marked: Mapping[int, str], depth: float = inf) -> Branch:
+    """With one node in place of each subtree that has nothing marked in it, or lies too deep."""
     nodes = _all(branch)
-    if branch.children and not any(each.place in marked for each in nodes):
+    is_wanted = not marked or any(each.place in marked for each in nodes)
+    if branch.children and not (depth and is_wanted):
         return Branch(replace(BLANK, label=f"{len(nodes)} nodes"), branch.place, [])
-    return branch._replace(children=[folded(child, marked) for child in branch.children])
+    return branch._replace(children=[folded(each, marked, depth - 1) for each in branch.children])
+
+
+def parent_of(root: Branch, place: int) -> Branch:
+    parents = (each for each in _all(root) if place in (child.place for child in each.children))
+    return next(parents, root)
 
 
 def _all(branch: Branch) -> list[Branch]:

@@ -63,12 +63,7 @@ class Fit(OfTrees, Plot):
         line = (np.geomspace if self.x_axis.powers else np.linspace)(xs.min(), xs.max(), _STEPS)
         self._line = line, line
         if only:
-            columns = [
-                line
-                if each is only
-                else np.full(_STEPS, each.usual, float if each.is_numeric else object)
-                for each in study.inputs
-            ]
+            columns = [line if each is only else each.as_usual(_STEPS) for each in study.inputs]
             self._line = line, problem.predict(chromosome, problem.machine_for(columns))
         x_span, y_span = (padded(*extremes(each)) for each in self._placed(xs, actual))
         labels = (

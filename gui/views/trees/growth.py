@@ -34,6 +34,9 @@ class _OverTime(OfTrees, Plot):
     def values(self, found: Growth) -> Array:
         raise NotImplementedError
 
+    def shown_marks(self) -> tuple[Mark, ...]:
+        return self.marks
+
     def scale(self) -> tuple[str, Span, tuple[Mark, float]]:
         """The vertical axis, and a level to measure the curves against."""
         raise NotImplementedError
@@ -42,7 +45,7 @@ class _OverTime(OfTrees, Plot):
         self.found, end = self.inquiry.findings(), horizon(self.frame.head)
         label, span, self._level = self.scale()
         self.set_axes("Generation", (-0.012 * end, 1.012 * end), label, span)
-        self.legend.set_marks([*self.marks, self._level[0]], self.theme)
+        self.legend.set_marks([*self.shown_marks(), self._level[0]], self.theme)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.level(*self._level)
@@ -68,6 +71,9 @@ class Errors(_OverTime):
 
     def values(self, found: Growth) -> Array:
         return found.errors
+
+    def shown_marks(self) -> tuple[Mark, ...]:
+        return self.marks if len(self.problem.study.parts["test"]) else self.marks[:1]
 
     def scale(self) -> tuple[str, Span, tuple[Mark, float]]:
         problem: Supervised = self.problem

@@ -32,6 +32,7 @@ class TruthTable(OfTrees, Diagram):
     needs = "This shows a run that evolves a Boolean function."
     subject = Logic
     least = (300, 190)
+    most_scale = 1.2
 
     def refresh(self) -> None:
         self.wrong = self.problem.mistakes([nodes_of(self.chromosome)])[0]

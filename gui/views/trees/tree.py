@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF, QSize
 
 from engine.files.models import model_text
+from engine.problems.regression import Regression
 from engine.wording import counted
 from gui.frame import Frame
 from gui.theme import Mark, Theme
@@ -49,8 +50,12 @@ class TreeView(OfTrees, Plot):
         self.drawing = Drawing(self.problem.nested(self.chromosome))
         size, depth = len(self.drawing.branches), max(self.drawing.levels)
         marks: list[Mark] = remark(f"{self.who}: {counted(size, 'node')}, depth {depth}")
-        if any(branch.symbol.label.startswith("if") for branch in self.drawing.branches):
+        if any(
+            each.children and each.symbol.label.startswith("if") for each in self.drawing.branches
+        ):
             marks += remark("An if takes its last branch when its test fails")
+        if isinstance(self.problem, Regression):
+            marks += remark(self.problem.scaling_of(self.chromosome))
         self.legend.set_marks(marks, self.theme)
         self.set_axes("", (0, 1), "", (0, 1), self.identity)
 

@@ -22,6 +22,7 @@ from engine.problems.samples import SAMPLES
 from engine.problems.study import Input
 from engine.run import Run
 from engine.settings import resolve
+from engine.settings.editing import edited
 from engine.trees.functions import ARITHMETIC, choice
 from engine.trees.language import CLASS, Language, constant, leaf, nodes_of
 from engine.trees.machine import Machine
@@ -186,7 +187,7 @@ def test_the_papers_oblique_tree():
         Language(CLASS),
         [Input(k, Column(f"x{k + 1}", None), None) for k in range(10)],
     )
-    a, b = (leaf(name, CLASS, lambda _, name=name: name, name) for name in "AB")
+    a, b = (leaf(name, CLASS, lambda _, name=name: ord(name), name) for name in "AB")
     terms = [
         weighted(inputs[k - 1], w) for w, k in ((2.5, 10), (-3, 4), (1.1, 4), (-3.5, 6), (0.3, 1))
     ]
@@ -195,7 +196,7 @@ def test_the_papers_oblique_tree():
     columns = np.zeros((10, 3))
     columns[0, 1:], columns[9, 2] = 10, 1
     assert Machine(language, list(columns), 3).run_all([list(range(1, 15))], object).tolist() == [
-        ["A", "B", "A"]
+        list(b"ABA")
     ]
 
 
@@ -427,3 +428,56 @@ def test_format_1_trees_still_mean_the_same():
         ]
         assert len(nodes_of(snapshot.champion)) == snapshot.result()["metrics"]["size"]
     assert str(verify(timeline).verdict) in ("identical", "consistent")
+
+
+# Tables as they come
+
+
+def test_a_target_of_zero_in_a_test_row_still_gives_a_test_error(tmp_path):
+    text = "x,y\n" + "".join(f"{x},{x**3}\n" for x in range(30))
+    problem = table(tmp_path, text, "regression", target="y")
+    snapshots = (evolved(problem, seed, **BRIEF) for seed in range(20))
+    snapshot = next(each for each in snapshots if 0 in each.setup.problem.actual("test"))
+    assert snapshot.setup.problem.is_relative
+    assert math.isfinite(snapshot.result()["metrics"]["test_error"])
+
+
+@pytest.mark.parametrize(
+    ("written", "classes"),
+    [
+        (["1", "2", "none"], ["1", "2", "none"]),
+        (["1.10", "1.1", "01"], ["01", "1.1", "1.10"]),
+        (["Yes", "Yes", "YES", "yes", "if"], ["Yes", "if"]),
+        (["AA", "Aa", "aa"], ["AA", "Aa", "aa"]),
+    ],
+)
+def test_classes_are_words(tmp_path, written, classes):
+    text = "x,y\n" + "".join(f"{x},{name}\n" for x, name in enumerate(written * 6))
+    snapshot = evolved(table(tmp_path, text, target="y"), **BRIEF)
+    problem = snapshot.setup.problem
+    assert (problem.classes, problem.study.left_out) == (classes, 0)
+    assert all(module(problem.python(genes))["predict"] for genes in snapshot.genes)
+
+
+def test_exported_python_reads_the_table_that_it_learnt_from(tmp_path):
+    text = "x, home town, y\n" + "1, Old  Town, a\n1, old town, a\n1, Bay, b\n" * 8
+    snapshot = evolved(table(tmp_path, text, target="y"), **BRIEF)
+    predict = module(snapshot.setup.problem.python(snapshot.champion))["predict"]
+    assert [predict(row) for row in rows_of(text)] == ["a", "a", "b"] * 8
+
+
+def test_a_column_with_a_value_only_in_a_test_row_has_no_influence(tmp_path):
+    def run(filled):
+        rows = (f"{x},{'5' * int(x == filled)},{x * x + 3}\n" for x in range(20))
+        return evolved(
+            table(tmp_path, "x,e,y\n" + "".join(rows), "regression", target="y"), **BRIEF
+        )
+
+    plain = run(None)
+    assert_same_log(plain.log, run(plain.setup.problem.study.parts["test"][0]).log)
+
+
+def test_the_other_kind_keeps_the_users_table(tmp_path):
+    classifier = resolve({"problem": table(tmp_path, PENGUINS, target="species")})
+    problem = edited(classifier, {"problem.kind": "regression"}).problem
+    assert (problem.name, problem.target) == ("table.csv", "body_mass_g")
