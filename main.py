@@ -1,6 +1,7 @@
 """Evolectern: watch genetic algorithms work. With no command, it opens the window."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -93,6 +94,7 @@ def _positive(text: str) -> int:
 
 
 def _open(options: argparse.Namespace) -> int:
+    gc.disable()  # the window collects at times of its own, and imports are quicker so
     from engine.commands.terminal import values_from
     from engine.files.sources import open_document
     from gui.system import qt_libraries

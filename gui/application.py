@@ -43,7 +43,6 @@ def application(*arguments: str) -> QApplication:
 
 
 def open_window(start: "Document", source: str) -> int:
-    gc.disable()
     app = application()
     from gui.panels.trust import may_run
     from gui.window import Window

@@ -46,7 +46,8 @@ class Fitter:
             slopes[squares <= self._blur * self._squares * means * means] = 0
             values *= slopes[:, None]
         values -= self._goal
-        errors = np.sqrt(_dot(values, values).astype(float) / values.shape[1]) * self._error_unit
+        values *= values
+        errors = np.sqrt(_dot(values, None).astype(float) / values.shape[1]) * self._error_unit
         return Fits(slopes * self._unit, (self._offset - slopes * means) * self._unit, errors)
 
 

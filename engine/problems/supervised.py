@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 FEWEST_ROWS = 5
 
-_NUMBERS_AT_ONCE = 2**17
+_NUMBERS_AT_ONCE = 2**18
 _OF_COLUMNS = ("flaws", "spellings")  # what a file just read says of some columns
 _STUDIES = 3  # that are kept, each for its split
 _READING = '''\

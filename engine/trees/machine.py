@@ -9,7 +9,7 @@ import numpy as np
 from engine.population import Array
 from engine.trees.language import Language, Nodes
 
-_BYTES, _VALUES = 48_000_000, 10_000  # after which what has not been used again is forgotten
+_BYTES, _VALUES = 96_000_000, 10_000  # after which what has not been used again is forgotten
 
 _memory = local()  # each thread has one, for the machine that it used last
 

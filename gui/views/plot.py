@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QGraphicsItem
 
 from gui.theme import Theme
@@ -41,24 +41,33 @@ class Plot(Figure[S]):
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
+        self._look: tuple[Any, ...] = ()
+        self._whole = tool_button("Show all", "Undo zooming and panning")
+        self._whole.clicked.connect(lambda: self.choose("zoom", None))
+        self.control_row.addWidget(self._whole)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not hasattr(self, "graph"):
+            self.make_graph()
+            self.graph.show()
+            self.column.activate()
+        super().showEvent(event)
+
+    def make_graph(self) -> None:
+        """Not until it is first seen: it takes 10 ms, and most plots are never opened."""
         self.graph = pg.PlotWidget(
             axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
         )
         self.graph.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.graph.hideButtons()
         self.graph.plotItem.layout.setContentsMargins(6, 6, 28, 4)
-        self.column.addWidget(self.graph)
+        self.column.insertWidget(1, self.graph)  # below the legend
         self.box = self.graph.getViewBox()
         self.box.disableAutoRange()
         self.box.setLimits(xMin=-HUGE * 2, xMax=HUGE * 2, yMin=-HUGE * 2, yMax=HUGE * 2)
-        self._look: tuple[Any, ...] = ()
         self._scenery = _Layer(self.box, lambda painter: self._paint(painter, self.draw_scenery))
         self._cache(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._action = _Layer(self.box, lambda painter: self._paint(painter, self.draw))
-
-        self._whole = tool_button("Show all", "Undo zooming and panning")
-        self._whole.clicked.connect(lambda: self.choose("zoom", None))
-        self.control_row.addWidget(self._whole)
         self.box.sigRangeChangedManually.connect(self._on_zoomed)
         self.graph.scene().sigMouseClicked.connect(self._on_clicked)
 

@@ -42,6 +42,7 @@ def ours(rows, scaling):
     Regression.errors = errors
     first = run.snapshot().at(0)
     first.setup.problem.bench.errors.clear()
+    first.setup.problem.machine("test").run_all([])  # so that the subtrees are forgotten too
     distinct = np.unique(first.genes, axis=0)
     started = time.process_time()
     first.setup.problem.evaluate(distinct)

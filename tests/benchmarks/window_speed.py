@@ -41,7 +41,8 @@ HUGE = load("onemax", ["problem.length=1000", "algorithm={population=10000}", EN
 
 # The real command, told to leave as soon as the population has been painted.
 LAUNCH = """
-import os, time, main
+import gc, os, time, main
+gc.disable()  # as the command does, before it imports these
 from gui.views.landscape import Landscape
 Landscape.draw = lambda *_: (print(time.time(), flush=True), os._exit(0))
 main.main([])

@@ -36,6 +36,9 @@ class Boxes(ScaledChart):
         super().__init__(theme, choices)
         self._cells: list[int] = []
         self._dots: dict[int, Array] = {}  # where each cell's runs were drawn
+
+    def make_graph(self) -> None:
+        super().make_graph()
         self.graph.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     @classmethod

@@ -25,13 +25,14 @@ class TreeView(OfTrees, Plot):
     title = "Tree"
     beside = "landscape"
 
-    def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
-        super().__init__(theme, choices)
+    drawing: Drawing
+
+    def make_graph(self) -> None:
+        super().make_graph()
         for axis in (self.x_axis, self.y_axis):
             axis.hide()
         self.graph.plotItem.layout.setContentsMargins(6, 2, 6, 4)
         self.graph.setToolTip("The wheel zooms, and dragging moves it; E gives it all the room")
-        self.drawing: Drawing
 
     @classmethod
     def page_size(cls, frame: Frame) -> QSize:
