@@ -25,8 +25,7 @@ def _logarithm(x: Array) -> Array:
 
 def _named(name: str, act: Callable[..., Any], arity: int = 1, code: str = "") -> Symbol:
     operands = "({0})" if arity == 1 else "({0}, {1})"
-    label = "√" if name == "sqrt" else name
-    return Symbol(label, NUMBER, (NUMBER,) * arity, act, name + operands, (code or name) + operands)
+    return Symbol(name, NUMBER, (NUMBER,) * arity, act, name + operands, (code or name) + operands)
 
 
 def between(label: str, sign: str, act: Callable[..., Any], binding: int, *types: str) -> Symbol:
@@ -73,7 +72,7 @@ INEXACT = ("sin", "cos", "exp", "ln", "tanh")  # another computer may round thes
 # For each protected function: which operand can need it, when, and how it is then written.
 GUARDS: dict[str, tuple[int, Callable[[Array], Array], str]] = {
     "÷": (1, lambda x: x == 0, "div({0}, {1})"),
-    "√": (0, lambda x: x < 0, "sqrt(abs({0}))"),
+    "sqrt": (0, lambda x: x < 0, "sqrt(abs({0}))"),
     "exp": (0, lambda x: x > _MOST_EXPONENT, f"exp(min({{0}}, {_MOST_EXPONENT}))"),
     "ln": (0, lambda x: x <= 0, "plog({0})"),
 }
