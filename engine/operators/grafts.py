@@ -105,7 +105,8 @@ class SubtreeMutation(PerChild):
     def draw(self, dice: Dice, setup: Setup) -> Sprouts:
         return Sprouts(dice.uniform(setup.brood), dice.uniform(setup.brood, 4 + _FRESH_NODES))
 
-    def change(self, site: _Site, dice: list[float], genome: Trees) -> tuple[int, Nodes, int]:
+    @staticmethod
+    def change(site: _Site, dice: list[float], genome: Trees) -> tuple[int, Nodes, int]:
         """Where the old part ends, the new one, and where in the tree that was, or else -1."""
         grammar, size = genome.grammar, site.sizes[site.place]
         room = min(_FRESH_NODES, genome.length - len(site.nodes) + size)
@@ -145,7 +146,8 @@ class PointMutation(SubtreeMutation):
     kind = "point"
     label = "Point"
 
-    def change(self, site: _Site, dice: list[float], genome: Trees) -> tuple[int, Nodes, int]:
+    @staticmethod
+    def change(site: _Site, dice: list[float], genome: Trees) -> tuple[int, Nodes, int]:
         return site.place + 1, [genome.grammar.another(site.nodes[site.place], dice.pop())], -1
 
 
@@ -158,7 +160,8 @@ class HoistMutation(SubtreeMutation):
     def eligible(self, shapes: Shapes) -> Array:
         return shapes.sizes > 1
 
-    def change(self, site: _Site, dice: list[float], genome: Trees) -> tuple[int, Nodes, int]:
+    @staticmethod
+    def change(site: _Site, dice: list[float], genome: Trees) -> tuple[int, Nodes, int]:
         symbols, (nodes, sizes, place, _) = genome.grammar.language.symbols, site
         end, gives = place + sizes[place], symbols[nodes[place]].gives
         within = [at for at in range(place + 1, end) if symbols[nodes[at]].gives == gives] or [
@@ -174,11 +177,12 @@ class MixedMutation(SubtreeMutation):
     kind = "mixed"
     label = "Any of the three"
 
-    def change(self, site: _Site, dice: list[float], genome: Trees) -> tuple[int, Nodes, int]:
-        return _MIXTURE[int(dice.pop() * len(_MIXTURE))].change(self, site, dice, genome)
+    @staticmethod
+    def change(site: _Site, dice: list[float], genome: Trees) -> tuple[int, Nodes, int]:
+        return _MIXTURE[int(dice.pop() * len(_MIXTURE))].change(site, dice, genome)
 
 
-_MIXTURE: list[Any] = [
+_MIXTURE: list[type[SubtreeMutation]] = [
     SubtreeMutation,
     SubtreeMutation,
     PointMutation,
