@@ -1,7 +1,6 @@
 """Problems in which a tree is to predict one column of a table from the others."""
 
-import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,16 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 import numpy as np
 from pydantic import model_validator
 
-from engine import __version__
 from engine.errors import SettingError
-from engine.files.numerals import NO_NUMBER
 from engine.parameters import Parameter
 from engine.population import Array
-from engine.problems.dataset import Column, find_column, parse_table, write_table
+from engine.problems.choosing import OF_COLUMNS, chosen, usable
+from engine.problems.dataset import Column, parse_table, write_table
 from engine.problems.samples import SAMPLES, sample_of
+from engine.problems.standalone import standalone
 from engine.problems.study import Study
 from engine.problems.trees import TreeProblem, Workbench
-from engine.trees.functions import DEFINITIONS
 from engine.trees.language import Language, nodes_of
 from engine.trees.machine import Machine
 from engine.wording import counted, listed
@@ -31,22 +29,7 @@ if TYPE_CHECKING:
 FEWEST_ROWS = 5
 
 _NUMBERS_AT_ONCE = 2**18
-_OF_COLUMNS = ("flaws", "spellings")  # what a file just read says of some columns
 _STUDIES = 3  # that are kept, each for its split
-_READING = '''\
-def words(value):
-    return " ".join(str(value).split())
-
-
-def category(value, known):
-    alike = [each for each in known if each.lower() == words(value).lower()]
-    return alike[0] if len(alike) == 1 else words(value)
-
-
-def number(value, usual):
-    """A missing number is taken to be the median of the training rows."""
-    text = "" if value is None else str(value).strip()
-    return usual if text.lower() in MISSING else float(text)'''
 
 
 @dataclass(eq=False)
@@ -159,7 +142,7 @@ class Supervised(TreeProblem):
             each if each.name in used else Column(each.name, np.full(len(each.cells), "", object))
             for each in parse_table(content["table"])
         ]
-        notes = {key: [x for x in content.get(key, ()) if x[0] in used] for key in _OF_COLUMNS}
+        notes = {key: [x for x in content.get(key, ()) if x[0] in used] for key in OF_COLUMNS}
         return content | notes | {"table": write_table(columns)}
 
     def table_for(self, kind: type["Supervised"]) -> dict[str, Any]:
@@ -179,7 +162,7 @@ class Supervised(TreeProblem):
     def columns(self) -> list[Column]:
         """The target, and then the inputs."""
         text, target = (self.table, self.target) if self.table else self.own_table()
-        return _chosen(parse_table(text), target, self.ignore)
+        return chosen(parse_table(text), target, self.ignore)
 
     @property
     def is_seeded(self) -> bool:
@@ -242,34 +225,16 @@ class Supervised(TreeProblem):
         """On the training and the test rows. With no tree, they are the baseline's."""
         errors = {}
         for part, rows in self.study.parts.items():
-            predictions = np.full(len(rows), self.baseline)
-            if chromosome is not None:
+            if chromosome is None:
+                predictions = np.full(len(rows), self.baseline)
+            else:
                 predictions = self.predict(chromosome, self.machine(part))
             errors[part] = self.error(predictions, part) if len(rows) else np.nan
         return errors
 
     def python(self, chromosome: Array) -> str:
-        """Names from the table are only ever inside string literals."""
-        lines = ["row = {words(name): value for name, value in row.items()}"]
-        for each in (self.study.inputs[place] for place in self.inputs_of(chromosome)):
-            cell = f"row[{each.column.name!r}]"
-            read, known = (
-                ("number", each.usual) if each.is_numeric else ("category", each.categories)
-            )
-            lines.append(f"x{each.place + 1} = {read}({cell}, {known!r})")
-        body = list(self.body(chromosome))
-        calls = {*re.findall(r"\b(\w+)\(", " ".join(body))}
-        return "\n\n\n".join(
-            [
-                f'"""A model that Evolectern {__version__} evolved. It needs only Python."""\n\n'
-                f"import math\n\nTARGET = {self.columns[0].name!r}\n"
-                f"MISSING = {sorted(NO_NUMBER)!a}",
-                _READING,
-                *(code for name, code in DEFINITIONS.items() if name in calls),
-                'def predict(row):\n    """From a dict of the columns, by name."""\n'
-                + "".join(f"    {line}\n" for line in (*lines, *body)),
-            ]
-        )
+        inputs = [self.study.inputs[place] for place in self.inputs_of(chromosome)]
+        return standalone(self.columns[0].name, inputs, list(self.body(chromosome)))
 
     def note(self, setup: "Setup") -> str:
         return self.outline(self.columns)
@@ -284,33 +249,19 @@ class Supervised(TreeProblem):
         note = f"{target.name} from {inputs}; {training:,} rows to train on, {test:,} to test"
         return note + f"; {study.left_out:,} have no target" * bool(study.left_out)
 
-    @classmethod
-    def usable(cls, content: dict[str, Any]) -> list[Column]:
-        """Of a table as it was read: the target, and then the inputs."""
-        flaws, spellings = (dict(content.get(key, ())) for key in _OF_COLUMNS)
-        table, ignore = parse_table(content["table"]), content.get("ignore")
-        target, *inputs = _chosen(table, content.get("target"), ignore, flaws)
-        for column in inputs if cls.is_stratified else (target, *inputs):  # a class may be anything
-            if column.name in flaws:
-                cure = " To do without that column, ignore it." * (column is not target)
-                raise SettingError("file", f"cannot be used. {flaws[column.name]}{cure}")
-        if cls.is_stratified and target.name in spellings:
-            target = Column(target.name, np.array(spellings[target.name], object))
-        return [target, *inputs]
-
     @model_validator(mode="before")
     @classmethod
     def _keep_what_is_used(cls, values: Any) -> Any:
         """Of a file that has just been read. Whatever is not used goes no further."""
         if not (isinstance(values, dict) and isinstance(values.get("table"), str)):
             return values
-        rest = {key: x for key, x in values.items() if key not in _OF_COLUMNS} | {"sample": "none"}
+        rest = {key: x for key, x in values.items() if key not in OF_COLUMNS} | {"sample": "none"}
         ignore = (
             [values["ignore"]] if isinstance(values.get("ignore"), str) else values.get("ignore")
         )
         if "flaws" not in values or not isinstance(ignore, list | tuple | None):
             return rest
-        used = {column.name: column for column in cls.usable(values | {"ignore": ignore})}
+        used = {each.name: each for each in usable(values | {"ignore": ignore}, cls.is_stratified)}
         kept = [used[each.name] for each in parse_table(values["table"]) if each.name in used]
         return rest | {"table": write_table(kept), "target": next(iter(used)), "ignore": []}
 
@@ -328,28 +279,3 @@ class Supervised(TreeProblem):
         if count - int(self.test * count + 0.5) < 3:
             raise SettingError("test", f"leaves too few of the {count} rows to train on; lower it.")
         self.check_target(target)
-
-
-def unused_by_default(
-    columns: Sequence[Column], target: Column, flawed: Container[str]
-) -> list[Column]:
-    """Numbers with a slip among them all differ as words, but they are no names."""
-    others = [each for each in columns if each is not target]
-    labels = [each for each in others if each.names_rows(each is columns[0] and len(others) > 1)]
-    labels = [each for each in labels if each.name not in flawed or each.is_named_as_an_id]
-    return labels if len(labels) < len(others) else []
-
-
-def _chosen(
-    columns: list[Column], target: Any, ignore: Sequence[str] | None, flawed: Container[str] = ()
-) -> list[Column]:
-    if target is None:
-        names = ", ".join(column.name for column in columns[:40])
-        raise SettingError("target", f"is missing; name the column to predict, from {names}.")
-    wanted = find_column(columns, str(target), "target")
-    left = unused_by_default(columns, wanted, flawed) if ignore is None else []
-    left += [find_column(columns, str(name), "ignore") for name in ignore or ()]
-    inputs = [c for c in columns if c is not wanted and c not in left and (c.cells != "").any()]
-    if not inputs:
-        raise SettingError("target", f'"{wanted.name}" has no other column to be predicted from.')
-    return [wanted, *inputs]

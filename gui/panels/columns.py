@@ -16,9 +16,10 @@ from PySide6.QtWidgets import (
 
 from engine import limits
 from engine.errors import InputError, SettingError
+from engine.problems.choosing import unused_by_default, usable
 from engine.problems.dataset import Column, parse_table
 from engine.problems.samples import SAMPLES
-from engine.problems.supervised import Supervised, unused_by_default
+from engine.problems.supervised import Supervised
 from engine.settings import Settings
 from engine.wording import counted, shorten
 from gui.theme import font
@@ -134,7 +135,7 @@ class ColumnsDialog(QDialog):
 
     def _check(self) -> None:
         try:
-            columns = self._problem.usable({"table": self._text} | self._chosen())
+            columns = usable({"table": self._text} | self._chosen(), self._problem.is_stratified)
             text, style = f"{self._problem.outline(columns)}.", "note"
         except SettingError as error:
             text = error.reason.removeprefix("cannot be used. ").replace("ignore it", "untick it")
