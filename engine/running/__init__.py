@@ -1,0 +1,1 @@
+"""The running lab: recordings, models of the heart rate, and the ways to fit them."""
