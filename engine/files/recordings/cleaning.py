@@ -43,6 +43,8 @@ def clean(path: Path, samples: Samples, units: Mapping[str, str]) -> Found:
             f"{path} has a heart rate at only {counted(len(read), 'time')}; "
             f"at least {_FEWEST} are needed."
         )
+    if np.ptp(timeline.time[read]) < 1:
+        raise InputError(f"{path}: the run lasts under a second; check the unit of time.")
     speed, remarks = find_speed(path, samples.sources, timeline, units)
     remarks += samples.remarks
 

@@ -41,7 +41,8 @@ def typed_recording(text: str, units: Mapping[str, str] = {}) -> Found:
         # The messages are worded for one file.
         for singular, plural in (("is", "are"), ("has", "have")):
             if str(error).startswith(start := f"{_TYPED} {singular} "):
-                raise InputError(f"{_TYPED} {plural} {str(error).removeprefix(start)}") from None
+                rest = str(error).removeprefix(start).replace("below its", "below the")
+                raise InputError(f"{_TYPED} {plural} {rest}") from None
         raise
 
 

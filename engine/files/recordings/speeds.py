@@ -18,6 +18,7 @@ _EARTH_RADIUS = 6_371_000  # metres
 # In km/h: what no student reaches, what nobody keeps up, what few do, and a stroll.
 _FASTEST, _TOO_FAST, _FAST, _SLOW = 40, 30, 20, 4
 _SHORT_HOLE = 30  # seconds
+_GPS_WINDOW = 5  # seconds
 _STALE = 10  # seconds for which a watch may repeat a distance or a position while moving
 
 
@@ -29,9 +30,8 @@ def find_speed(
     speed, origin = _convert(path, source, timeline, units)
     remarks = [f"Speed is from {origin}.", *_judge(path, speed, origin)]
 
-    is_wrong = (speed < 0) | (speed > _FASTEST)
-    if source.kind == "positions":
-        is_wrong |= _spikes(speed)
+    is_gps = source.kind == "positions"
+    is_wrong = _jumps(speed) if is_gps else (speed < 0) | (speed > _FASTEST)
     if is_wrong.any():
         remarks.append(f"Left out {counted(is_wrong.sum(), 'impossible speed')}.")
     speed = np.where(is_wrong, np.nan, speed)
@@ -47,11 +47,10 @@ def find_speed(
                 speed = _bridge(np.where(is_taken, other, speed), timeline.running)
                 remarks.append(f"In {counted(is_taken.sum(), 'row')} it is from {origin}.")
     if missing := np.isnan(speed).sum():
-        remarks.append(
-            f"The speed before, or else 0, stands for {counted(missing, 'missing one')}."
-        )
+        remarks.append(f"Found no speed in {counted(missing, 'row')}; kept the one before, or 0.")
     latest = np.maximum.accumulate(np.where(np.isnan(speed), 0, np.arange(len(speed))))
-    return np.nan_to_num(speed[latest]), remarks
+    speed = np.nan_to_num(speed[latest])
+    return _smooth(speed, timeline) if is_gps else speed, remarks
 
 
 def zero_throughout(path: Path) -> InputError:
@@ -141,10 +140,19 @@ def _from_steps(steps: Array, rows: Array, timeline: Timeline) -> Array:
     return speed
 
 
-def _spikes(speed: Array) -> Array:
-    """Lesser jumps of the GPS: sprints that are over at once."""
+def _jumps(speed: Array) -> Array:
+    """Of the GPS. Twice the speed is no jump, as one fix often comes late and the next early."""
     around = np.lib.stride_tricks.sliding_window_view(np.pad(np.nan_to_num(speed), 3, "reflect"), 7)
-    return speed > np.maximum(_FAST, 2 * np.median(around, axis=1))
+    return speed > np.clip(3 * np.sort(around)[:, -3], _FAST, 2 * _FASTEST)  # a jump is two steps
+
+
+def _smooth(speed: Array, timeline: Timeline) -> Array:
+    """The mean around each row, where rows are so close that the GPS's error rivals a step."""
+    time = np.append(timeline.running, timeline.running[-1] + timeline.spacing)
+    totals = np.append(0, np.cumsum(speed * np.diff(time)))
+    margin = np.maximum(_GPS_WINDOW - np.diff(time), 0) / 2
+    ends = np.clip([time[:-1] - margin, time[1:] + margin], 0, time[-1])
+    return np.clip(np.diff(np.interp(ends, time, totals).T) / np.diff(ends.T), 0, _FASTEST).ravel()
 
 
 def _judge(path: Path, speed: Array, origin: str) -> list[str]:

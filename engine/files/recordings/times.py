@@ -16,7 +16,8 @@ from engine.wording import shorten
 
 _DAY = 86_400
 _UNIX_MILLISECONDS = 1e11  # as seconds, that is three thousand years away
-_TOO_SPARSE = 600  # seconds between readings, which nobody leaves throughout a run
+_SERIAL_DAYS = 36_526, 73_051  # the years 2000 and 2100, as a spreadsheet counts
+_SPARSE, _TOO_SPARSE = 600, 1800  # seconds between readings: what few leave, and what nobody does
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _CLOCK = re.compile(
     r"(?:(?P<days>\d{1,3}) days?, )?(?<![\d:])(?P<first>\d{1,4}):(?P<second>[0-5]\d)"
@@ -45,6 +46,9 @@ def read_times(sheet: Sheet, column: Column, units: Mapping[str, str]) -> tuple[
 def _numbers(sheet: Sheet, column: Column, units: Mapping[str, str]) -> Array:
     values = sheet.numbers(column.place, complete=True)
     stated = column.unit if column.unit in SECONDS else ""
+    first, last = _SERIAL_DAYS
+    if not stated and first < values.min() <= values.max() < min(last, values.min() + 0.5):
+        return ((values - values[0]) * _DAY).round(1)
     if column.meaning == "timestamp" and not stated:
         stated = "ms" if values[0] > _UNIX_MILLISECONDS or units.get("time_unit") == "ms" else "s"
     with np.errstate(over="ignore"):
@@ -64,7 +68,7 @@ def _clocks(sheet: Sheet, column: Column, units: Mapping[str, str]) -> tuple[Arr
             np.append(False, is_new_date & (np.diff(time // _DAY) == 0)),
             "the date changes, as in a list of activities; export one run with all its readings.",
         )
-    elif is_short.all():
+    elif is_short.all() or _may_be_lengthened(time, column):
         if _is_minutes_first(time, clocks, column, units):
             time = np.unwrap(time, period=60 * 3600) / 60 if _wraps_hourly(time) else time / 60
             remarks.append("Times are read as minutes and seconds.")
@@ -73,9 +77,6 @@ def _clocks(sheet: Sheet, column: Column, units: Mapping[str, str]) -> tuple[Arr
             remarks.append("Times are read as hours and minutes.")
     elif is_short.any():  # a stopwatch that shows hours once it has any
         time = np.where(is_short, time / 60, time)
-    elif not (time % 60).any() and _is_sparse(time) and "h" not in (column.unit, *units.values()):
-        time = time / 60
-        remarks.append("Times such as 1:30:00 are read as 1:30, which spreadsheets turn into that.")
     else:
         time = np.unwrap(time, period=_DAY)
     return time, remarks
@@ -120,7 +121,7 @@ def _is_minutes_first(
         time.max() >= _DAY
         or any(clock["fraction"] for clock in clocks)
         or np.ptp(as_day) > 3600 * limits.RECORDING_HOURS
-        or _is_sparse(as_day)
+        or _spacing(as_day) >= _TOO_SPARSE
     ):
         return True
     if (as_day != time).any():  # it passes midnight
@@ -132,8 +133,13 @@ def _is_minutes_first(
     )
 
 
-def _is_sparse(time: Array) -> bool:
-    return len(time) > 1 and bool(np.median(abs(np.diff(time))) >= _TOO_SPARSE)
+def _may_be_lengthened(time: Array, column: Column) -> bool:
+    """Whether these may have been typed as 1:30, which a spreadsheet turns into 1:30:00."""
+    return column.unit != "hh:mm:ss" and not (time % 60).any() and _spacing(time) >= _SPARSE
+
+
+def _spacing(time: Array) -> float:
+    return float(np.median(abs(np.diff(time)))) if len(time) > 1 else 0
 
 
 def _wraps_hourly(time: Array) -> bool:
