@@ -6,12 +6,14 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 
 from engine import __version__
 from engine.errors import InputError
 from engine.trust import trust_everything
 
-_COMMANDS = ("open", "run", "experiment", "verify", "list")
+_COMMANDS = ("open", "run", "experiment", "compare", "verify", "list")
+_WRITTEN = ("plots", "individuals", "predict")
 _SOURCE = "a settings file, a saved run or experiment (.evo), or the name of a built-in example"
 
 
@@ -23,6 +25,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if getattr(options, "trust", False):
         trust_everything()
     try:
+        for name in _WRITTEN:
+            if getattr(options, name, None) and not options.out:
+                raise InputError(f"--{name} needs a folder to write to; add --out DIR.")
         status = int(options.act(options))
         sys.stdout.flush()
         return status
@@ -43,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
 
     trusting = argparse.ArgumentParser(add_help=False)
     trusting.add_argument("--trust", action="store_true", help="run any Python code that it names")
-    settings = argparse.ArgumentParser(add_help=False, parents=[trusting])
+    settings = argparse.ArgumentParser(add_help=False)
     settings.add_argument("--seed", type=int, metavar="N", help="use this seed")
     settings.add_argument(
         "--set",
@@ -53,16 +58,19 @@ def _parser() -> argparse.ArgumentParser:
         help="change a setting, such as algorithm.population=50; may be repeated",
     )
 
-    window = commands.add_parser("open", parents=[settings], help="open the window (the default)")
+    window = commands.add_parser(
+        "open", parents=[trusting, settings], help="open the window (the default)"
+    )
     window.add_argument("source", nargs="?", default="sine-peaks", metavar="SOURCE", help=_SOURCE)
     window.set_defaults(act=_open)
 
-    headless = argparse.ArgumentParser(add_help=False, parents=[settings])
+    writing = argparse.ArgumentParser(add_help=False, parents=[settings])
+    writing.add_argument("--json", action="store_true", help="print the result as JSON")
+    writing.add_argument("--out", type=Path, metavar="DIR", help="save it and its tables here")
+    writing.add_argument("--plots", choices=["png", "svg", "pdf"], help="write the plots too")
+    writing.add_argument("--force", action="store_true", help="let --out overwrite files")
+    headless = argparse.ArgumentParser(add_help=False, parents=[trusting, writing])
     headless.add_argument("source", metavar="SOURCE", help=_SOURCE)
-    headless.add_argument("--json", action="store_true", help="print the result as JSON")
-    headless.add_argument("--out", type=Path, metavar="DIR", help="save it and its tables here")
-    headless.add_argument("--plots", choices=["png", "svg", "pdf"], help="write the plots too")
-    headless.add_argument("--force", action="store_true", help="let --out overwrite files")
 
     run = commands.add_parser("run", parents=[headless], help="make one run, with no window")
     run.add_argument("--individuals", action="store_true", help="write every individual too")
@@ -74,6 +82,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     experiment.add_argument("--workers", type=_positive, metavar="N", help="use at most N cores")
     experiment.set_defaults(act=_experiment)
+
+    compare = commands.add_parser(
+        "compare", parents=[writing], help="fit heart rates by GAs and by Levenberg-Marquardt"
+    )
+    compare.add_argument(
+        "sources",
+        nargs="*",
+        metavar="RUN",
+        help="a recording, a folder of them, a saved fit, or a student such as boy-1; "
+        "with none, the paper's ten",
+    )
+    compare.set_defaults(act=_compare)
 
     verify = commands.add_parser(
         "verify", parents=[trusting], help="check that saved files are what they claim to be"
@@ -113,18 +133,11 @@ def _run(options: argparse.Namespace) -> int:
 
     start = open_source(options.source, values_from(options.set, options.seed))
     settings = start if isinstance(start, Settings) else start.head.settings
-    for name in ("plots", "individuals", "predict"):
-        if getattr(options, name) and not options.out:
-            raise InputError(f"--{name} needs a folder to write to; add --out DIR.")
     writers = (
         data_writers(settings.problem, options.individuals, options.predict) if options.out else {}
     )
     if options.plots:
-        from gui.system import qt_libraries
-
-        with qt_libraries():
-            from gui.export.headless import run_plots
-        writers |= run_plots(options.plots, settings)
+        writers |= _plotting().run_plots(options.plots, settings)
     outputs = {options.out / name: writer for name, writer in writers.items()}
     return run(start, outputs, force=options.force, as_json=options.json)
 
@@ -136,19 +149,35 @@ def _experiment(options: argparse.Namespace) -> int:
     from engine.files.sources import open_as_experiment
 
     start = open_as_experiment(options.source, values_from(options.set, options.seed))
-    if not options.out and options.plots:
-        raise InputError("--plots needs a folder to write to; add --out DIR.")
     writers = dict(EXPORTS) if options.out else {}
     if options.plots:
-        from gui.system import qt_libraries
-
-        with qt_libraries():
-            from gui.export.headless import experiment_plots
-        writers |= experiment_plots(options.plots, start.plan)
+        writers |= _plotting().experiment_plots(options.plots, start.plan)
     outputs = {options.out / name: writer for name, writer in writers.items()}
     return experiment(
         start, outputs, workers=options.workers, force=options.force, as_json=options.json
     )
+
+
+def _compare(options: argparse.Namespace) -> int:
+    from engine.commands.compare import compare
+    from engine.commands.terminal import values_from
+    from engine.running.standings import EXPORTS
+
+    writers = dict(EXPORTS) if options.out else {}
+    if options.plots:
+        writers |= _plotting().contest_plots(options.plots)
+    outputs = {options.out / name: writer for name, writer in writers.items()}
+    values = values_from(options.set, options.seed)
+    return compare(options.sources, values, outputs, force=options.force, as_json=options.json)
+
+
+def _plotting() -> ModuleType:
+    """Qt is not imported unless there is something to draw."""
+    from gui.system import qt_libraries
+
+    with qt_libraries():
+        from gui.export import headless
+    return headless
 
 
 def _verify(options: argparse.Namespace) -> int:

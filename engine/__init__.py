@@ -1,3 +1,3 @@
 """Genetic algorithms in numpy. Start reading at `evolution.py`."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

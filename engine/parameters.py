@@ -33,6 +33,15 @@ class Named(Protocol):
     def help(self) -> str: ...
 
 
+@dataclass(frozen=True)
+class Option:
+    label: str
+    about: str
+
+    def help(self) -> str:
+        return self.about
+
+
 @dataclass(frozen=True, eq=False)
 class Parameter:
     """All that is known of one setting. `type` and `default` are copied from its field."""

@@ -52,6 +52,16 @@ class Snapshot:
         """The place of this generation's best individual, unless none is valid."""
         return int(self.score.argmax()) if np.isfinite(self.log["best"][-1]) else None
 
+    @cached_property
+    def solution(self) -> Array:
+        """The best so far, decoded."""
+        return self.setup.genome.decode(self.champion)
+
+    @cached_property
+    def flaw(self) -> str:
+        """Why the best so far is no result, if it is not."""
+        return self.setup.problem.flaw(self.solution)
+
     @property
     def islands(self) -> Array:
         """The one that each individual is on."""
@@ -122,8 +132,8 @@ class Snapshot:
     def result(self) -> dict[str, Any]:
         """The outcome as plain data."""
         last = self.log[-1]
-        found = bool(np.isfinite(last["best_so_far"]))
-        metrics = self.setup.problem.metrics(self.setup.genome.decode(self.champion))
+        found = bool(np.isfinite(last["best_so_far"])) and not self.flaw
+        metrics = {} if self.flaw else self.setup.problem.metrics(self.solution)
         plain = {name: x if np.isfinite(x) else None for name, x in metrics.items()}
         return {
             "version": __version__,

@@ -67,6 +67,8 @@ def describe_best(snapshot: "Snapshot", digits: int, room: int) -> str:
     best = snapshot.log["best_so_far"][-1]
     if isnan(best):
         return "No individual has had a valid fitness; check the formula and its ranges"
+    if flaw := snapshot.flaw:
+        return flaw
     where = snapshot.setup.genome.solution(snapshot.champion)
     if isinstance(where, list):
         where = textwrap.shorten(" ".join(map(str, where)), room, placeholder=" ...")

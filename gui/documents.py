@@ -9,17 +9,21 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from engine.errors import InputError, SettingError
 from engine.files.examples import examples
-from engine.files.sources import Document, is_saved, open_document
+from engine.files.sources import Document, is_recording, is_saved, open_document
 from gui.export.exporter import last_folder
 from gui.menus import ExamplesMenu, RecentFilesMenu
 from gui.panels.trust import ask_trust, may_run
 from gui.task import Task
 
-_KINDS = "Runs, experiments and settings (*.evo *.toml);;All files (*)"
+_KINDS = (
+    "Runs, experiments and settings (*.evo *.toml);;Recordings (*.fit *.tcx *.gpx *.gz *.zip);;"
+    "All files (*)"
+)
 
 
 class Documents(QObject):
     opened = Signal(object)  # a document
+    recording_chosen = Signal(str)  # which is looked at before it is used
     recovered = Signal(str)
     said = Signal(str)
     failed = Signal(str)
@@ -37,7 +41,10 @@ class Documents(QObject):
             self.open(path)
 
     def open(self, source: str) -> None:
-        self._load(source, partial(self.announce, source))
+        if is_recording(source):
+            self.recording_chosen.emit(source)
+        else:
+            self._load(source, partial(self.announce, source))
 
     def recover(self, source: str) -> None:
         """Open one of our own copies, which has no place among the recent files."""

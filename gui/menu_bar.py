@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QMessageBox
 
 from engine import __version__, limits
 from gui.time_bar import TABS
+from gui.views.running.base import OfRunner
 from gui.views.trees.base import OfTrees
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ def fill_menu_bar(window: "Window", view_menu: QMenu) -> None:
         run,
         window.branches,
         experiments.menu,
+        window.running_lab.menu,
         _view(window, view_menu),
         _help(window),
     ]
@@ -82,13 +84,14 @@ def _view(window: "Window", menu: QMenu) -> QMenu:
         choose = partial(window.time_bar.tabs.setCurrentIndex, index)
         menu.addAction(f"{title} tab", QKeySequence(str(index + 1)), choose)
     menu.addSeparator()
-    trees = QMenu("For &trees", menu)
+    groups = {OfTrees: QMenu("For &trees", menu), OfRunner: QMenu("For the running &lab", menu)}
     for index, dock in enumerate(workspace.docks.values()):
         if index < _NUMBERED_VIEWS:
             dock.toggleViewAction().setShortcut(QKeySequence(f"Ctrl+{index + 1}"))
-        is_for_trees = isinstance(dock.widget(), OfTrees)
-        (trees if is_for_trees else menu).addAction(dock.toggleViewAction())
-    menu.addMenu(trees)
+        homes = (group for kind, group in groups.items() if isinstance(dock.widget(), kind))
+        next(homes, menu).addAction(dock.toggleViewAction())
+    for group in groups.values():
+        menu.addMenu(group)
     menu.addSeparator()
     menu.addAction("&Enlarge the next view", QKeySequence("E"), workspace.enlarge_next)
     menu.addAction("&Restore layout", QKeySequence("Ctrl+0"), workspace.arrange)

@@ -14,6 +14,7 @@ from engine.timeline import Timeline
 from engine.wording import number, shorten
 
 _RECENT_FILES = 8
+_GROUPS = {"experiments": "Experiments", "running": "Running lab"}
 
 
 class ListMenu(QMenu):
@@ -41,11 +42,7 @@ class ExamplesMenu(ListMenu):
     def __init__(self, parent: QWidget) -> None:
         super().__init__("E&xamples", parent)
         for group, members in groupby(examples().items(), lambda item: item[1].group):
-            menu = (
-                ListMenu(group.capitalize() if group == "experiments" else f"More {group}", self)
-                if group
-                else self
-            )
+            menu = ListMenu(_GROUPS.get(group, f"More {group}"), self) if group else self
             menu.fill([(name, each.title, each.description) for name, each in members])
             if group:
                 menu.chosen.connect(self.chosen)

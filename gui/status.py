@@ -21,7 +21,7 @@ class Status(QWidget):
 
     def __init__(self) -> None:
         super().__init__(accessibleName="Status")
-        self.progress = self._state = self._news = self._delay = ""
+        self.progress = self._state = self.news = self._delay = ""
         self._aside: str | None = None  # said in place of the run's progress
         self._zoom = 1.0
         self._was_playing = False
@@ -30,7 +30,7 @@ class Status(QWidget):
 
     @property
     def message(self) -> str:
-        return self._delay or self._news or (self._state if self._aside is None else "")
+        return self._delay or self.news or (self._state if self._aside is None else "")
 
     def set_theme(self, theme: Theme) -> None:
         self._zoom = theme.zoom
@@ -53,7 +53,7 @@ class Status(QWidget):
         elif snapshot.stop_reason:
             state = f"{STOP_REASONS[snapshot.stop_reason]} Space goes on."
         if snapshot.approximate or (self._was_playing and snapshot.stop_reason):
-            self._news = ""
+            self.news = ""
         self._state = f"{state}    {last['evaluations']:,} evaluations{invalid}"
         self._delay, self._was_playing = "", frame.playing
         self.setAccessibleDescription(self.progress)
@@ -73,7 +73,7 @@ class Status(QWidget):
         self.update()
 
     def say(self, news: str) -> None:
-        self._news = news
+        self.news = news
         if news:
             self._forget.start()
         self.update()
@@ -82,7 +82,7 @@ class Status(QWidget):
         self.say(f"{title} is deleted. {_undo()} brings it back.")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        middle, is_news = Qt.AlignmentFlag.AlignVCenter, bool(self._delay or self._news)
+        middle, is_news = Qt.AlignmentFlag.AlignVCenter, bool(self._delay or self.news)
         with QPainter(self) as painter:
             painter.scale(self._zoom, self._zoom)
             painter.setFont(figures(16, bold=True))

@@ -5,10 +5,12 @@ from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtGui import QIcon, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QHBoxLayout,
     QLabel,
     QMenu,
@@ -57,6 +59,29 @@ def outlined(text: str, tip: str = "") -> QToolButton:
     button = tool_button(text, tip)
     button.setObjectName("outlined")
     return button
+
+
+def ok_and_cancel(dialog: QDialog, verb: str) -> QDialogButtonBox:
+    """The first of its buttons accepts the dialog."""
+    kinds = QDialogButtonBox.StandardButton
+    box = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+    box.button(kinds.Ok).setText(verb)
+    for button in box.buttons():
+        button.setIcon(QIcon())
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box
+
+
+def title_bar(tabs: QTabBar, *others: QWidget) -> QWidget:
+    row = QHBoxLayout(bar := QWidget())
+    bar.setObjectName("dockTitle")
+    row.setContentsMargins(4, 2, 8, 1)
+    row.addWidget(tabs)
+    row.addStretch()
+    for widget in others:
+        row.addWidget(widget)
+    return bar
 
 
 def beside(*widgets: QWidget, stretching: QWidget | None = None) -> QWidget:

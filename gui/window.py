@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSp
 
 from engine.analysis.origins import follow
 from engine.experiments.results import Results
-from engine.files.sources import Document, open_source
+from engine.files.sources import Document, is_recording, open_source
 from engine.problems.child import busy_seconds
 from engine.session import Session
 from engine.settings import Settings
@@ -31,6 +31,7 @@ from gui.panels.form import Form
 from gui.panels.trust import may_run
 from gui.presenter import Presenter
 from gui.recovery import Recovery
+from gui.running.lab import RunningLab
 from gui.status import Status, consequence
 from gui.task import end_all
 from gui.theme import Theme
@@ -55,7 +56,7 @@ class Window(QMainWindow):
         self.workspace = Workspace(self.appearance.theme)
         self.status = Status()
         figures = [view for view in self.workspace.views.values() if isinstance(view, Figure)]
-        self.exporter = RunExporter(self, figures, self._settled_frame)
+        self.exporter = RunExporter(self, figures, self.settled_frame)
         self.documents = Documents(self)
         self.earlier_runs = EarlierRunsMenu(self)
         self.branches = BranchMenu(self, self.engine)
@@ -65,6 +66,7 @@ class Window(QMainWindow):
         self.presenter = Presenter(self, self.form, self.controls.speed)
         self.experiments = ExperimentTab(self)
         self.presenter.furniture = (self.menuBar(), self.controls, self.experiments.side)
+        self.running_lab = RunningLab(self)
         self.recovery = Recovery(lambda: self.frame.timeline if self.frame else None)
         fill_menu_bar(self, view_menu)
         self._lay_out()
@@ -187,6 +189,7 @@ class Window(QMainWindow):
         )
         highlight = self.workspace.lab.highlight(frame) if is_open else None
         self.frame = replace(frame, highlight=highlight, tentative=self._tentative)
+        self.running_lab.follow(self.frame)
         self.workspace.display(self.frame)
 
     def _show_again(self) -> None:
@@ -225,7 +228,7 @@ class Window(QMainWindow):
         self.engine.ask(partial(Session.seek, number=number))
 
     def give_by_hand(self) -> None:
-        snapshot = self._settled_frame().snapshot
+        snapshot = self.settled_frame().snapshot
         settings = self.form.settings.model_copy(update={"by_hand": snapshot.settings.by_hand})
         dialog = ByHandDialog(self, settings, snapshot, self._draft)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -313,7 +316,7 @@ class Window(QMainWindow):
     def _on_stepper_toggled(self, visible: bool) -> None:
         self.engine.send(partial(Worker.set_previews, previews=visible))
 
-    def _settled_frame(self) -> Frame:
+    def settled_frame(self) -> Frame:
         """The frame on screen, once it shows whatever was being typed."""
         self.commit_typing()
         while not self.frame or self.frame.commands < self.engine.commands:
@@ -333,7 +336,8 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         path = event.mimeData().urls()[0].toLocalFile()
-        if "problem.file" in self.form.rows and not path.lower().endswith((".evo", ".toml")):
+        is_document = path.lower().endswith((".evo", ".toml")) or is_recording(path)
+        if "problem.file" in self.form.rows and not is_document:
             self.form.edit("problem.file", path)
         else:
             self.documents.open(path)

@@ -60,17 +60,28 @@ class Workspace(QMainWindow):
             n for n, view in self.views.items() if view.opens_itself and view.applies(settings)
         }
         if wanted != self._own_views and self.tab == "run" and not self.enlarged:
-            was_tree = not self.docks["tree"].isHidden()
-            for name in (name for name, view in reversed(self.views.items()) if view.opens_itself):
-                self.docks[name].setVisible(name in wanted)
-                self.docks[name].raise_()
-            if was_tree or "tree" in wanted:  # it takes the landscape's place
-                self.docks["landscape"].setVisible("tree" not in wanted)
-                pictures = [self.docks[n] for n in ("chromosomes", "model")]
-                self.resizeDocks(pictures, [3400, 6600], _DOWN)
-            self._own_views = wanted
+            self._bring_along(wanted)
         for view in self.views.values():
             view.display(frame)
+
+    def _bring_along(self, wanted: set[str]) -> None:
+        """Open the views that belong to a problem or a method, and close the last one's."""
+        own = [name for name, view in reversed(self.views.items()) if view.opens_itself]
+        stand_ins = {name for name in own if self.views[name].beside == "landscape"}
+        had_stand_in = bool(stand_ins & {*self.shown()})
+        for name in own:
+            self.docks[name].setVisible(name in wanted)
+            self.docks[name].raise_()
+        if had_stand_in or stand_ins & wanted:
+            self.docks["landscape"].setVisible(not stand_ins & wanted)
+            self.docks["convergence"].raise_()
+            shares = [{"chromosomes": 3400, "model": 6600}]
+            if "findings" in wanted:
+                shares = [{"chromosomes": 3400, "findings": 6600}]
+                shares += [{name: 6300, "convergence": 3700} for name in stand_ins & wanted]
+            for column in shares:
+                self.resizeDocks([self.docks[n] for n in column], [*column.values()], _DOWN)
+        self._own_views = wanted
 
     def set_theme(self, theme: Theme) -> None:
         for view in self.views.values():
@@ -108,7 +119,7 @@ class Workspace(QMainWindow):
     def enlarge_next(self) -> None:
         """Each of the open views in turn, and then all of them."""
         shown = self._others[1] if self.enlarged else self.shown()
-        names = [*sorted(shown, key=lambda name: name != "tree"), None]
+        names = [*sorted(shown, key=lambda name: self.views[name].beside != "landscape"), None]
         self.enlarge(names[(names.index(self.enlarged) + 1) % len(names)])
 
     def arrange(self) -> None:

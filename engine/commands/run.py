@@ -5,17 +5,20 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
 from engine.commands.terminal import INTERRUPTED, interruptions, prepare
 from engine.errors import InputError
+from engine.files import running
 from engine.files.logs import write_individuals, write_log
-from engine.files.models import scores, write_model, write_predictions, write_python
+from engine.files.models import write_model, write_predictions, write_python
 from engine.files.saved_run import save_run
 from engine.files.settings_file import write_settings
 from engine.files.tables import read_table
 from engine.problems.base import Problem
+from engine.problems.programme import NOT_ADVICE, Programme
 from engine.problems.supervised import Supervised
 from engine.problems.trees import TreeProblem
 from engine.progress import StoppedError, minding
@@ -39,12 +42,21 @@ def data_writers(problem: Problem, individuals: bool, predict: Path | None) -> d
     if isinstance(problem, TreeProblem):
         writers["model.txt"] = lambda timeline, path: write_model(timeline.head, path)
         writers["model.py"] = lambda timeline, path: write_python(timeline.head, path)
+    for name, write in running.writers(problem).items():
+        writers[name] = partial(_unless_flawed, write)
     if predict:
         if not isinstance(problem, Supervised):
             raise InputError("--predict is for regression and classification; leave it out.")
         read_table(predict)  # to fail now, if it is going to
         writers["predictions.csv"] = lambda t, path: write_predictions(t.head, predict, path)
     return writers
+
+
+def _unless_flawed(write: running.Writer, timeline: Timeline, path: Path) -> None:
+    if timeline.head.flaw:
+        path.unlink(missing_ok=True)  # with --force, an older plan would pass for this run's
+    else:
+        write(timeline.head, path)
 
 
 def run(
@@ -104,11 +116,13 @@ def _evolve(current: Run) -> Snapshot:
 def _summary(snapshot: Snapshot) -> str:
     result = snapshot.result()
     invalid = f" ({result['invalid']:,} invalid)" if result["invalid"] else ""
-    problem = snapshot.setup.problem
+    problem, solution = snapshot.setup.problem, snapshot.solution
+    remarks = problem.scores(solution)
+    remarks += [*problem.cautions(solution), *[NOT_ADVICE] * isinstance(problem, Programme)]
     return (
         f"{problem.direction.capitalize()} {shorten(problem.reading, 400)}\n"
         f"{describe_best(snapshot, digits=10, room=400)}\n"
-        + "".join(f"{line}\n" for line in scores(snapshot)[:1])
+        + "".join(f"{line}\n" for line in remarks)
         + f"Generation {snapshot.number:,}, {result['evaluations']:,} evaluations{invalid}, "
         f"seed {result['seed']}, {snapshot.seconds:.2g} s. {STOP_REASONS[snapshot.stop_reason]}"
     )

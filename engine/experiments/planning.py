@@ -23,6 +23,7 @@ from engine.experiments.fairness import (
 )
 from engine.experiments.plan import Cell, Plan, design_of
 from engine.experiments.targets import known_optimum, target_of
+from engine.files.settings_file import with_files
 from engine.problems.base import Problem
 from engine.progress import stop_if_asked
 from engine.settings import Settings, override, resolve
@@ -43,6 +44,9 @@ def make_plan(source: Mapping[str, Any], files: Files | None = None) -> Plan:
     _check_size(prod(len(axis.values) for axis in axes), design)
     maker = _Maker(base, design, dict(files or {}))
     cells = maker.cells(_combinations(axes, design))
+    if aliases := _aliases(maker.files):
+        renamed = {aliases.get(path, path): content for path, content in maker.files.items()}
+        return make_plan(with_files(dict(source), lambda path: aliases.get(path, path)), renamed)
     _check_variants_differ(cells, design)
     cells = maker.completed(cells, axes)
     _check_size(len(cells), design)
@@ -59,6 +63,13 @@ def make_plan(source: Mapping[str, Any], files: Files | None = None) -> Plan:
     except (ValueError, TypeError):  # it was overridden, and so never checked
         raise InputError("The settings hold a date, nan or inf; take it out.") from None
     return plan
+
+
+def _aliases(files: Files) -> dict[str, str]:
+    """Numbers for any recordings that still have their names, which often name the runner."""
+    recordings = [path for path, content in files.items() if "readings" in content]
+    aliases = {path: f"Run {number}" for number, path in enumerate(recordings, 1)}
+    return {path: alias for path, alias in aliases.items() if path != alias}
 
 
 def _trimmed(files: Files, cells: list[Cell]) -> Files:

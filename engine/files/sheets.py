@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -56,6 +57,19 @@ class Sheet:
         rows = [map(_markdown, self.headings), rule, *(map(_markdown, row) for row in self.rows)]
         table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
         return "\n\n".join([f"**{_markdown(self.title)}**", table, *map(_markdown, self.notes)])
+
+    def table_as_html(self) -> str:
+        def row(cells: Sequence[str], tag: str) -> str:
+            sides = ("left" if place in self.texts else "right" for place in range(len(cells)))
+            pairs = zip(sides, map(escape, cells), strict=True)
+            return (
+                "<tr>"
+                + "".join(f'<{tag} align="{side}">{x}</{tag}>' for side, x in pairs)
+                + "</tr>"
+            )
+
+        body = "\n".join(row(cells, "td") for cells in self.rows)
+        return f'<table cellspacing="0"><thead>{row(self.headings, "th")}</thead>\n{body}</table>'
 
     def as_latex(self) -> str:
         columns = "".join(

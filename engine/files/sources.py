@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
-from zipfile import is_zipfile
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from engine.errors import InputError, SettingError, suggest
 from engine.experiments.planning import make_plan
@@ -22,6 +23,7 @@ from engine.settings.resolve import Files
 from engine.timeline import Timeline
 
 _PROBLEM_FILES = {".tsp": "tsp", ".py": "python"}
+_RECORDING = re.compile(r"\.(fit|tcx|gpx)(\.gz)?$", re.IGNORECASE)
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _FIXED = "cannot change in a saved run; to start afresh, run its settings instead."
 
@@ -30,7 +32,18 @@ Document: TypeAlias = Settings | Timeline | Results
 
 
 def is_saved(source: str) -> bool:
-    return Path(source).suffix.lower() == SUFFIX or is_zipfile(source)
+    return Path(source).suffix.lower() == SUFFIX or (
+        is_zipfile(source) and not is_recording(source)
+    )
+
+
+def is_recording(source: str) -> bool:
+    """By its name; or by that of a file in it, since a watch's export may be zipped."""
+    names = [source]
+    if source.lower().endswith(".zip"):
+        with suppress(OSError, BadZipFile), ZipFile(source) as archive:
+            names = archive.namelist()
+    return any(_RECORDING.search(name) for name in names)
 
 
 def open_source(
@@ -84,12 +97,16 @@ def read_source(source: str) -> dict[str, Any]:
     path, name = Path(source), source.lower()
     if name in examples() and not path.is_file():
         return parse_settings(examples()[name].text)
-    if kind := _PROBLEM_FILES.get(path.suffix.lower()):
+    if (
+        kind := "heart-rate-fit"
+        if is_recording(source)
+        else _PROBLEM_FILES.get(path.suffix.lower())
+    ):
         return {"problem": {"kind": kind, "file": source}}
     if path.suffix.lower() in _TABLES:
         raise InputError(
             f"{path.name} is a table, not settings; choose a problem that takes one, such as "
-            "regression, classification or a tour, and give it as that problem's file."
+            "regression, heart-rate-fit or a tour, and give it as that problem's file."
         )
     if not re.fullmatch(r"[\w-]{1,40}", source) or path.exists():
         return read_settings(path)

@@ -35,12 +35,12 @@ class Wheel(Table):
     """The parameters of any operator that spins a wheel with slices by fitness."""
 
     scaling: Annotated[
-        Literal["raw", "windowed", "lifted", "linear", "sigma"],
+        Literal["raw", "windowed", "lifted", "linear", "sigma", "inverse-square"],
         Parameter(
             "Scaling",
             "How fitness becomes a slice: as it is, less the worst, that plus 1% of the range, "
-            "stretched about the mean, or in standard deviations. Costs and negative values cannot "
-            "be raw, and are windowed.",
+            "stretched about the mean, in standard deviations, or as one over the square of a "
+            "cost. Costs and negative values cannot be raw, and are windowed.",
             advanced=True,
         ),
     ] = "raw"
@@ -70,6 +70,8 @@ class Wheel(Table):
 
     def slices(self, score: Array, maximizes: bool) -> Array:
         """Each individual's slice (runs, individuals), in no particular unit."""
+        if self.scaling == "inverse-square" and not maximizes:
+            return np.maximum(np.maximum(-score, 1e-100) ** -2.0, _SPECK)
         slices, is_raw = score * _SHRINK, self.scaling == "raw" and maximizes
         if not is_raw or slices.item(slices.argmin()) < 0:
             valid, floor = np.isfinite(score), 0 if is_raw else np.inf
@@ -101,6 +103,8 @@ class Wheel(Table):
     def note(self, setup: Setup) -> str:
         if self.scaling in ("linear", "sigma"):
             return f"Slices by {self.scaling} scaling about the mean"
+        if self.scaling == "inverse-square" and not setup.problem.maximizes:
+            return "Slices by one over the squared cost"
         if self.scaling != "raw" or not setup.problem.maximizes:
             return "Slices by the lead over the worst"
         return "Slices by fitness; negatives shift them up"

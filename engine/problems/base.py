@@ -30,6 +30,10 @@ class Problem(Kind):
     encodings: ClassVar[tuple[str, ...]]  # that suit it; the first is the plain GA's
     best_encoding: ClassVar[str] = ""  # where the user names no method
     rounds: ClassVar[bool] = False  # whether another computer may give other last digits
+    has_own_method: ClassVar[bool] = False  # whether another problem's would be of no use to it
+    is_error: ClassVar[bool] = False  # whether its cost falls toward zero, by orders of magnitude
+    read_with: ClassVar[tuple[str, ...]] = ()  # the parameters that `read` needs as well
+    resets: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # those that go when one is edited
 
     @classmethod
     def read(cls, path: Path) -> dict[str, Any]:
@@ -99,6 +103,18 @@ class Problem(Kind):
     def metrics(self, solution: Array) -> dict[str, float]:
         """Its own measures of one decoded solution."""
         return {}
+
+    def scores(self, solution: Array) -> list[str]:
+        """The same in sentences, the most telling first."""
+        return []
+
+    def cautions(self, solution: Array) -> list[str]:
+        """Reasons not to rely on it."""
+        return []
+
+    def flaw(self, solution: Array) -> str:
+        """What to say in its place, if it must not be given as a result."""
+        return ""
 
     def optimum(self) -> Optimum | None:
         return None

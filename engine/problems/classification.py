@@ -129,6 +129,10 @@ class Classification(Supervised):
                 metrics |= {f"{prefix}_accuracy": 1 - error, f"{prefix}_error": error}
         return metrics | super().metrics(solution)
 
+    def verdict(self, chromosome: Array, part: str) -> str:
+        right, usual = (f"{1 - self.errors_of(each)[part]:.1%}" for each in (chromosome, None))
+        return f'{right} right, against {usual} for always "{self.baseline}"'
+
     def listing(self, chromosome: Array) -> str:
         target = self.columns[0].name.replace("{", "{{").replace("}", "}}")
         return "\n".join(as_rules(self.nested(chromosome), as_text, f"{target} is {{0}}"))

@@ -25,6 +25,7 @@ from engine.trees.functions import ARITHMETIC, GUARDS, INEXACT
 from engine.trees.language import NUMBER, Branch, Language, Nodes, constant, nodes_of
 from engine.trees.machine import Machine
 from engine.trees.writing import written
+from engine.wording import number
 
 if TYPE_CHECKING:
     from engine.operators.stage import Setup
@@ -254,6 +255,12 @@ class Regression(Supervised):
                 figures = {"error": self.error(predictions, part), "rmse": rmse, "r2": float(r2)}
                 metrics |= {f"{prefix}_{name}": value for name, value in figures.items()}
         return metrics | super().metrics(solution)
+
+    def verdict(self, chromosome: Array, part: str) -> str:
+        ours, theirs = (number(self.errors_of(each)[part], 3) for each in (chromosome, None))
+        r2 = self.metrics(chromosome)["test_r2" if part == "test" else "train_r2"]
+        explained = f"; R² {number(r2, 4)}" if np.isfinite(r2) else ""
+        return f"{self.error_name} {ours}, against {theirs} for a constant{explained}"
 
     def text(self, chromosome: Array) -> str:
         """A function's protection is written out wherever some row of the table needs it."""

@@ -46,6 +46,7 @@ class _Classrooms:
 
 class Supervised(TreeProblem):
     is_stratified: ClassVar[bool] = False
+    resets: ClassVar = {"sample": ("table", "name", "target", "ignore")}
 
     file: Annotated[
         str | None, Parameter("File", "A table, with a row for each case.", blank="a sample")
@@ -116,6 +117,10 @@ class Supervised(TreeProblem):
 
     @property
     def error_name(self) -> str:
+        raise NotImplementedError
+
+    def verdict(self, chromosome: Array, part: str) -> str:
+        """How it does on the training or the test rows, beside the baseline."""
         raise NotImplementedError
 
     def body(self, chromosome: Array) -> Iterator[str]:
@@ -231,6 +236,16 @@ class Supervised(TreeProblem):
                 predictions = self.predict(chromosome, self.machine(part))
             errors[part] = self.error(predictions, part) if len(rows) else np.nan
         return errors
+
+    def scores(self, solution: Array) -> list[str]:
+        lines = [
+            f"On {counted(len(rows), f'{part} row')}: {self.verdict(solution, part)}."
+            for part, rows in reversed(self.study.parts.items())
+            if len(rows)
+        ]
+        if left_out := self.study.left_out:
+            lines.append(f"Left out for having no target: {counted(left_out, 'row')}.")
+        return lines
 
     def python(self, chromosome: Array) -> str:
         inputs = [self.study.inputs[place] for place in self.inputs_of(chromosome)]

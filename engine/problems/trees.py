@@ -50,6 +50,7 @@ class TreeProblem(Problem):
     """A tree's cost is its error, and something for its size."""
 
     encodings = ("tree",)
+    has_own_method = True
     has_forms: ClassVar[bool] = False
 
     @property

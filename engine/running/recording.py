@@ -6,7 +6,9 @@ from math import ceil, isnan
 
 import numpy as np
 
+from engine import limits
 from engine.population import Array
+from engine.wording import counted
 
 HEADER = "time (s),speed (km/h),heart rate (bpm)"
 STEP = 5  # seconds, at most, between the moments at which a model is worked out
@@ -33,6 +35,27 @@ class Recording:
         rows = np.column_stack((self.time, self.speed, self.heart_rate)).round(3).tolist()
         lines = (",".join("" if isnan(x) else f"{x + 0:.10g}" for x in row) for row in rows)
         return "\n".join((HEADER, *lines))
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it is all that the readers promise."""
+        if not 1 < len(self.time) <= 2 * limits.READINGS:  # a pause adds a row
+            return False
+        is_timed = self.time[0] == 0 and (np.diff(self.time) > 0).all()
+        is_short = self.time[-1] <= 3600 * limits.RECORDING_HOURS
+        is_paced = ((self.speed >= 0) & (self.speed < 1000)).all()
+        is_read = np.isfinite(self.heart_rate[[0, -1]]).all()
+        is_alive = not ((self.heart_rate < 25) | (self.heart_rate > 250)).any()
+        return bool(is_timed and is_short and is_paced and is_read and is_alive)
+
+    @property
+    def minutes(self) -> float:
+        return float(self.time[-1] - self.time[0]) / 60
+
+    def outline(self) -> str:
+        rates = self.readings[1]
+        count = counted(len(rates), "reading")
+        return f"{count} in {self.minutes:.1f} min; {rates.min():.0f} to {rates.max():.0f} bpm"
 
     @cached_property
     def readings(self) -> tuple[Array, Array]:

@@ -6,6 +6,7 @@ from typing import Any
 from engine.errors import SettingError
 from engine.parameters import Kind
 from engine.problems import regression
+from engine.problems.base import Problem
 from engine.problems.catalogue import PROBLEMS
 from engine.problems.formula import DEFAULT_RANGE, Formula, Textbook
 from engine.problems.parser import parse
@@ -28,9 +29,8 @@ def edited(settings: Settings, edits: Mapping[str, Any]) -> Settings:
         data["problem"] = settings.problem.as_formula().as_dict()
     elif "problem.kind" in edits or "problem.file" in edits:
         _follow_problem(data, settings, edits)
-    elif "problem.sample" in edits and "problem.table" not in edits:
-        of_a_file = ("table", "name", "target", "ignore")
-        data["problem"] = {k: x for k, x in data["problem"].items() if k not in of_a_file}
+    elif stale := _stale(settings.problem, edits):
+        data["problem"] = {k: x for k, x in data["problem"].items() if k not in stale}
     elif "problem.expression" in edits and "variables" in data["problem"]:
         _follow_formula(data)
     if "algorithm.method" in edits:
@@ -54,6 +54,12 @@ def carried_over(old: Kind, kind: type[Kind]) -> dict[str, Any]:
     return {"kind": kind.kind} | {name: x for name, x in old.as_dict().items() if name in shared}
 
 
+def _stale(problem: Problem, edits: Mapping[str, Any]) -> set[str]:
+    """The parameters that belonged to what has been replaced, as a table does to its sample."""
+    named = {key.removeprefix("problem.") for key in edits}
+    return {other for name in named for other in problem.resets.get(name, ())} - named
+
+
 def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any]) -> None:
     """The encoding and the stops were chosen for the old problem, and perhaps the algorithm."""
     kind = PROBLEMS[data["problem"]["kind"]]
@@ -65,9 +71,8 @@ def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any
             key.partition(".")[2]: x for key, x in edits.items() if key.startswith("problem.")
         }
     # Whole numbers suit few problems, so they do not carry over.
-    suited = resolve(
-        {"problem": problem}, "" if old.encoding.kind == "integer" else old.encoding.kind
-    )
+    starts_afresh = old.encoding.kind == "integer" or kind.has_own_method
+    suited = resolve({"problem": problem}, "" if starts_afresh else old.encoding.kind)
     mutation, length = data["algorithm"]["mutation"], old.setup(old.algorithm).genome.length
     if mutation.get("rate") == 1 / length:
         del mutation["rate"]  # it was spelled out, and should follow the length
@@ -77,7 +82,7 @@ def _follow_problem(data: dict[str, Any], old: Settings, edits: Mapping[str, Any
     is_new_kind = kind is not type(old.problem)
     setup = suited.setup(suited.algorithm)
     is_lacking = any(operator.lacks(setup) for operator in old.algorithm.operators.values())
-    if is_new_kind and (is_lacking or suited.algorithm.improves or suited.encoding.kind == "tree"):
+    if is_new_kind and (is_lacking or suited.algorithm.improves or kind.has_own_method):
         data |= {"algorithm": suited.algorithm.as_dict(), "stop": suited.stop}
 
 

@@ -81,6 +81,20 @@ METHODS = {
         {"selection": "similar", "rates": "srinivas-patnaik"},
         by_encoding=_ONE_CHANGE,
     ),
+    "running-paper": Method(
+        "The running paper's GA",
+        "A roulette by one over the squared error, an elite, one cut, one gene redrawn, and the "
+        "adaptive GA's rates. Its sizes and weights are reconstructed.",
+        {
+            "population": 50,
+            "selection": {"kind": "roulette", "scaling": "inverse-square"},
+            "crossover": "one-point",
+            "rates": "linear",
+        },
+        ("real",),
+        _ONE_CHANGE,
+        generations=200,
+    ),
     "scaga": Method(
         "SCAGA",
         "An even start, rates that fade by a sine, and no crossing of pairs that are too alike. "

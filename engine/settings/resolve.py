@@ -134,7 +134,8 @@ def _with_file_read(given: Any, files: Files) -> Any:
         return given
     try:
         if path not in files:
-            files[path] = kind.read(Path(path))
+            options = {key: given[key] for key in kind.read_with if given.get(key) is not None}
+            files[path] = kind.read(Path(path), **options)
     except SettingError:
         raise
     except InputError as error:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import get_args
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar
 
 from engine.experiments.design import Design, Outcome
 from engine.experiments.report import Report
@@ -17,7 +17,7 @@ from gui.experiment.plots.sweep import Sweep
 from gui.experiment.sheets import Runs, SheetView
 from gui.panels.editors import tooltip
 from gui.theme import Theme
-from gui.widgets import ComboBox, plain_label, stacked, tab_bar
+from gui.widgets import ComboBox, plain_label, stacked, tab_bar, title_bar
 
 _OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 _OUTCOME_LABELS = ("Best fitness", "Success rate", "Evaluations", "Generations", "Test error")
@@ -40,7 +40,7 @@ class Board(QSplitter):
         for page in (*self.charts.values(), self.invitation):
             self._plots.addWidget(page)
         controls = [chart.controls for chart in self.charts.values()]
-        self._chart_bar = _title_bar(self.chart_tabs, *controls)
+        self._chart_bar = title_bar(self.chart_tabs, *controls)
         self.addWidget(stacked(self._chart_bar, self._plots, stretching=self._plots))
 
         self.summary, self.runs, self.differences = self._tables = [
@@ -60,7 +60,7 @@ class Board(QSplitter):
         for table in self._tables:
             self._sheets.addWidget(table)
         self.notes = plain_label(name="footnote", wraps=True)
-        bar = _title_bar(self.table_tabs, *self._judging)
+        bar = title_bar(self.table_tabs, *self._judging)
         self.addWidget(stacked(bar, self._sheets, self.notes, stretching=self._sheets))
         self.setSizes([5400, 4600])
         self._connect()
@@ -195,15 +195,3 @@ def _offer(tabs: QTabBar, index: int, is_offered: bool) -> None:
     if tabs.isTabVisible(index) != is_offered:  # or Qt forgets that it has to lay them out
         tabs.setTabVisible(index, is_offered)
         tabs.updateGeometry()
-
-
-def _title_bar(tabs: QTabBar, *controls: QWidget) -> QWidget:
-    bar = QWidget()
-    bar.setObjectName("dockTitle")
-    row = QHBoxLayout(bar)
-    row.setContentsMargins(4, 2, 8, 1)
-    row.addWidget(tabs)
-    row.addStretch()
-    for control in controls:
-        row.addWidget(control)
-    return bar

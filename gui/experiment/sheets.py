@@ -1,5 +1,6 @@
 """An experiment's tables on screen."""
 
+import re
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -58,7 +59,7 @@ class SheetModel(QAbstractTableModel):
 
     def shown(self, text: str, column: int) -> str:
         if column not in self.sheet.texts:
-            return text.replace("-", "−")
+            return re.sub(r"-(?=[\d.i])", "−", text)
         return "  " * (column - 1 not in self.sheet.texts) + text  # clear of a number before it
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:

@@ -8,6 +8,7 @@ from engine.experiments.exports import Export
 from engine.experiments.plan import Plan
 from engine.experiments.report import Report
 from engine.progress import Progress
+from engine.running.contest import Contest
 from engine.settings import Settings
 from engine.timeline import Timeline
 from gui.application import application
@@ -15,6 +16,7 @@ from gui.experiment.plots.base import Chart, Exhibit
 from gui.experiment.plots.catalogue import CHARTS
 from gui.export.figures import Page
 from gui.frame import Frame
+from gui.running.charts import CONTEST_CHARTS
 from gui.views.base import Figure
 from gui.views.catalogue import OF_A_RUN
 
@@ -36,3 +38,12 @@ def experiment_plots(format: str, plan: Plan) -> dict[str, Export]:
         Page(kind, {}, Exhibit(report)).save(path, format)
 
     return {f"{kind.name}.{format}": partial(write, kind) for kind in CHARTS if kind.fits(plan)}
+
+
+def contest_plots(format: str) -> dict[str, Callable[[Contest, Path], None]]:
+    application("-platform", "offscreen")
+
+    def write(kind: type[Figure[Contest]], contest: Contest, path: Path) -> None:
+        Page(kind, {}, contest).save(path, format)
+
+    return {f"{kind.name}.{format}": partial(write, kind) for kind in CONTEST_CHARTS}

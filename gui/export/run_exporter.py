@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+from engine.files import running
 from engine.files.logs import individuals_bytes, log_rows, write_individuals, write_log
 from engine.files.models import write_model, write_predictions, write_python
 from engine.files.saved_run import save_run
@@ -16,12 +17,19 @@ from engine.problems.supervised import Supervised
 from engine.problems.trees import TreeProblem
 from engine.progress import CancelledError
 from gui.export.exporter import Exporter, last_folder
+from gui.export.paper import write_programme
 from gui.frame import Frame
 from gui.task import STEPS, progress_dialog
 from gui.views.base import Figure
 from gui.views.catalogue import OF_A_RUN
 
 _MOST_ROWS_TO_COPY = 100_000
+_OF_THE_RUNNING_LAB = {
+    "fit.csv": "Fitted c&urve as CSV…",
+    "fit.md": "Para&meters as Markdown…",
+    "programme.csv": "Programme as C&SV…",
+    "programme.md": "Programme as &Markdown…",
+}
 
 
 class RunExporter(Exporter):
@@ -38,6 +46,10 @@ class RunExporter(Exporter):
             self.menu.addAction("Best tree as &Python…", self.save_python),
         ]
         self._predict = self.menu.addAction("P&redictions for a table…", self.save_predictions)
+        self._running = {
+            name: self.menu.addAction(text, partial(self.save_running, name))
+            for name, text in _OF_THE_RUNNING_LAB.items()
+        }
         self.menu.aboutToShow.connect(self._offer_what_applies)
 
     def _offer_what_applies(self) -> None:
@@ -48,6 +60,23 @@ class RunExporter(Exporter):
         for action in self._model:
             action.setVisible(isinstance(problem, TreeProblem))
         self._predict.setVisible(isinstance(problem, Supervised))
+        for name, action in self._running.items():
+            action.setVisible(name in running.writers(problem))
+
+    def save_running(self, name: str) -> None:
+        head = self._frame().head
+        if head.flaw:
+            self.failed.emit(f"{head.flaw}.")
+        else:
+            self._write(name, lambda path, _: running.writers(head.setup.problem)[name](head, path))
+
+    def print_programme(self) -> None:
+        frame = self._frame()
+        if frame.head.flaw:
+            self.failed.emit(f"{frame.head.flaw}.")
+        elif path := self._ask_file("programme.pdf"):
+            with self._saving(path.name):
+                write_programme(Frame(frame.timeline, frame.head), path)
 
     def save_model(self) -> None:
         head = self._frame().head

@@ -4,10 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -23,10 +21,10 @@ from engine.problems.supervised import Supervised
 from engine.settings import Settings
 from engine.wording import counted, shorten
 from gui.theme import font
-from gui.widgets import ComboBox, beside, plain_label
+from gui.widgets import ComboBox, beside, ok_and_cancel, plain_label
 
 _ROWS = 100
-_BUTTON, _STATE = QDialogButtonBox.StandardButton, Qt.CheckState
+_STATE = Qt.CheckState
 
 
 def ask_columns(parent: QWidget, settings: Settings, path: str | None) -> dict[str, Any] | None:
@@ -67,13 +65,8 @@ class ColumnsDialog(QDialog):
         self.target.setCurrentIndex(columns.index(target))
         self.table = self._preview(unused)
         self.verdict = plain_label(wraps=True)
-        buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel)
-        self.use = buttons.button(_BUTTON.Ok)
-        self.use.setText("Use it")
-        for button in buttons.buttons():
-            button.setIcon(QIcon())
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_and_cancel(self, "Use it")
+        self.use = buttons.buttons()[0]
         name = self._content.get("name") or problem.name or SAMPLES[problem.sample].label
         heading = f"{shorten(name, 50)}: {counted(len(target.cells), 'row')}"
         layout = QVBoxLayout(self)

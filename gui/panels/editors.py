@@ -14,7 +14,7 @@ from engine.errors import SettingError
 from engine.parameters import Parameter
 from engine.problems.parser import parse
 from engine.wording import shorten
-from gui.panels.outline import COLUMNS
+from gui.panels.outline import COLUMNS, READINGS
 from gui.widgets import CheckBox, ComboBox, Slider, is_shortcut_for, plain_label
 
 # Fine near zero, where mutation rates live.
@@ -257,12 +257,12 @@ class FileEditor(Editor):
             self.edited.emit(path)
 
 
-class ColumnsEditor(FileEditor):
-    """A button with the target's name on it. The form answers it with the table."""
+class DialogEditor(FileEditor):
+    """A button that the form answers with a dialog."""
 
     def build(self) -> None:
         super().build()
-        self.button.setAccessibleName("See the table, and choose its columns")
+        self.button.setAccessibleName(self.parameter.help)
 
     def show_value(self, value: str) -> None:
         super().show_value(f"{shorten(value, 18)}…")
@@ -275,8 +275,8 @@ def editor_for(parameter: Parameter) -> Editor:
     is_table = any(get_origin(option) is dict for option in get_args(parameter.type))
     if parameter.label == "File":
         return FileEditor(parameter)
-    if parameter.label == COLUMNS:
-        return ColumnsEditor(parameter)
+    if parameter.label in (COLUMNS, READINGS):
+        return DialogEditor(parameter)
     if parameter.choices:
         return ChoiceEditor(parameter)
     if is_table:

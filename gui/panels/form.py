@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from engine.errors import SettingError
 from engine.problems.base import NumericProblem, Problem
+from engine.problems.heart_rate import HeartRateFit
 from engine.problems.supervised import Supervised
 from engine.settings import Settings
 from engine.settings.editing import edited
@@ -37,6 +38,7 @@ from gui.theme import font
 from gui.widgets import CheckBox, chain_tabs, outlined, plain_label
 
 _OF_A_TABLE = ("problem.file", "problem.target")
+_OF_A_RECORDING = ("problem.file", "problem.readings")
 _RESTART_SIGN = "↺"
 _LABEL_WIDTH, _INDENT = 132, 10
 
@@ -103,6 +105,7 @@ class Form(QScrollArea):
     laid_out = Signal()
     hovered = Signal(object)  # the settings that a slider is being dragged past, or None
     by_hand_wanted = Signal()
+    recording_wanted = Signal(object)  # the path of a new one, or None for the one in use
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(widgetResizable=True)
@@ -150,6 +153,9 @@ class Form(QScrollArea):
 
     def edit(self, key: str, value: Any) -> None:
         """Take one new value, together with any refused ones that it makes right."""
+        if isinstance(self.settings.problem, HeartRateFit) and key in _OF_A_RECORDING:
+            self.recording_wanted.emit(value)
+            return
         if key.endswith((".kind", ".method")):  # what was typed for the old one goes with it
             table = key.rpartition(".")[0]
             self._refused = {k: v for k, v in self._refused.items() if not k.startswith(table)}

@@ -13,7 +13,7 @@ from engine.problems.supervised import Supervised
 from engine.settings import Settings
 from engine.settings.methods import METHODS
 
-COLUMNS = "Predict"  # the label of the button that opens a table
+COLUMNS, READINGS = "Predict", "Readings"  # the labels of the buttons that open dialogs
 
 _RESTARTS = (
     "problem",
@@ -84,6 +84,8 @@ def _lines(
         tucked_away = parameter.advanced and not everything and value == parameter.default
         if name == "target" and isinstance(table, Supervised) and name not in idle:
             yield Line(key, replace(parameter, label=COLUMNS), table.columns[0].name)
+        if parameter.label == READINGS:
+            yield Line(key, parameter, "See and trim")
         if name in idle or tucked_away or parameter.hidden or len(parameter.choices) == 1:
             continue
         if isinstance(value, Kind):

@@ -2,10 +2,8 @@
 
 from itertools import islice
 
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -13,10 +11,9 @@ from PySide6.QtWidgets import (
 )
 
 from engine.problems.base import Problem
-from gui.widgets import plain_label
+from gui.widgets import ok_and_cancel, plain_label
 
 _ROWS = 200
-_BUTTON = QDialogButtonBox.StandardButton
 
 
 class Preview(QDialog):
@@ -34,16 +31,10 @@ class Preview(QDialog):
             for column, cell in enumerate(cells):
                 text = cell if isinstance(cell, str) else f"{cell:.10g}"
                 self.table.setItem(row, column, QTableWidgetItem(text))
-        buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel)
-        buttons.button(_BUTTON.Ok).setText("Use it")
-        for button in buttons.buttons():
-            button.setIcon(QIcon())
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         more = f" The first {_ROWS} are shown." if len(rows) == _ROWS else ""
         layout = QVBoxLayout(self)
         layout.addWidget(plain_label(problem.title, "heading", wraps=True))
         layout.addWidget(plain_label(summary + more, wraps=True))
         layout.addWidget(self.table)
-        layout.addWidget(buttons)
+        layout.addWidget(ok_and_cancel(self, "Use it"))
         self.resize(520, 460)

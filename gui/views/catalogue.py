@@ -11,6 +11,9 @@ from gui.views.inspector import Inspector
 from gui.views.landscape import Landscape
 from gui.views.loci import Loci
 from gui.views.methods import Cycle, IslandsView, RatesView
+from gui.views.running.findings import Findings
+from gui.views.running.fitting import HeartRate, Residuals
+from gui.views.running.planning import PlanView
 from gui.views.schema_lab import SchemaLab
 from gui.views.steps.stepper import Stepper
 from gui.views.surface import Surface
@@ -24,6 +27,7 @@ VIEWS: tuple[type[View], ...] = (
     *(Landscape, Convergence, Chromosomes, Diversity, Loci, Inspector, Diagnoses),
     *(Family, Founders, SchemaLab, Stepper, Surface, RatesView, IslandsView, Cycle),
     *(TreeView, Fit, Regions, Confusion, TruthTable, Trail, Model, Errors, Sizes),
+    *(HeartRate, PlanView, Findings, Residuals),
 )
 # The figures that are saved together. A step means little without the ones around it.
 OF_A_RUN = tuple(kind for kind in VIEWS if issubclass(kind, Figure) and kind is not Stepper)

@@ -41,6 +41,7 @@ class Convergence(Curves):
         super().__init__(theme, choices)
         tip = "Plot the distance from the optimum, on a logarithmic scale"
         self._gap_switch = self.add_switch("gap", "Log gap", tip)
+        self._log_switch = self.add_switch("log", "Log", "Use a logarithmic scale", on=True)
         tip = f"Show what these settings do with {SEEDS} other seeds: the median and the quartiles"
         self.add_switch("band", f"{SEEDS} seeds", tip)
         self.inquiry: Inquiry = Inquiry(self, self._question, _study, f"{SEEDS} seeds…")
@@ -72,7 +73,10 @@ class Convergence(Curves):
 
     @property
     def _shows_gap(self) -> bool:
-        return bool(self.choices["gap"] and self.frame.snapshot.setup.problem.optimum())
+        problem = self.frame.snapshot.setup.problem
+        if problem.is_error:  # which is its own gap, from zero
+            return bool(self.choices["log"])
+        return bool(self.choices["gap"] and problem.optimum())
 
     def scale(self, values: Array) -> tuple[str, Span, list[Mark]]:
         if not self.band:
@@ -84,11 +88,15 @@ class Convergence(Curves):
         problem = self.frame.snapshot.setup.problem
         optimum, label = problem.optimum(), problem.measure.capitalize()
         self._gap_switch.setEnabled(optimum is not None)
+        self._gap_switch.setHidden(problem.is_error)
+        self._log_switch.setVisible(problem.is_error)
         self.y_axis.powers = self._shows_gap
         if self._shows_gap:
-            self._logarithms = Logarithms(self._gaps(values))
+            # A model that runs away would flatten the curves of those that do not.
+            most = 1000 * self.frame.head.log["best"][0] if problem.is_error else np.nan
+            self._logarithms = Logarithms(self._gaps(np.fmin(values, most)))
             reached = [look.OPTIMUM_LINE.named("No gap")] * self._logarithms.has_zero
-            return "Gap to optimum", self._logarithms.span, reached
+            return label if problem.is_error else "Gap to optimum", self._logarithms.span, reached
         low, high = extremes(values)
         reach = 10 * (high - low)  # an optimum any further off would flatten the curves
         if optimum is None or (low < high and not low - reach <= optimum.fitness <= high + reach):
@@ -99,8 +107,7 @@ class Convergence(Curves):
     def _gaps(self, fitness: Array) -> Array:
         problem = self.frame.snapshot.setup.problem
         optimum = problem.optimum()
-        assert optimum
-        return gaps(fitness, optimum.fitness, problem.maximizes)
+        return gaps(fitness, optimum.fitness if optimum else 0, problem.maximizes)
 
     def heights(self, values: Array) -> Array:
         return self._logarithms.of(self._gaps(values)) if self._shows_gap else values

@@ -137,7 +137,9 @@ class GeneTable:
                 Qt.AlignmentFlag.AlignCenter,
                 "Trees" if self.has_trees else f"Loci {first:,} to {last:,}",
             )
-        for index, name in enumerate([*self.names, self.snapshot.setup.problem.measure.title()]):
+        for index, name in enumerate(
+            [*self.names, self.snapshot.setup.problem.measure.split()[0].title()]
+        ):
             painter.drawText(self._value_box(index, 0, _HEADER), _RIGHT, shorten(name, 9))
 
     def _paint_bits(self, painter: QPainter, theme: Theme, detail: float) -> None:

@@ -39,7 +39,7 @@ _REDRAW_SECONDS = 0.3  # of evolving, between maps that follow the best so far
 class Landscape(Plot):
     name = "landscape"
     title = "Landscape"
-    needs = "Trees have no landscape; see the Tree view."
+    needs = "This problem has a view of its own in place of a landscape; see the View menu."
 
     def __init__(self, theme: Theme, choices: dict[str, Any] | None = None) -> None:
         super().__init__(theme, choices)
@@ -60,7 +60,7 @@ class Landscape(Plot):
 
     @classmethod
     def applies(cls, settings: Settings) -> bool:
-        return settings.encoding.kind != "tree"
+        return not settings.problem.has_own_method
 
     def choose(self, key: str, value: Any) -> None:
         other = {"across": "up", "up": "across"}.get(key)

@@ -1,5 +1,6 @@
 """A figure with axes. pyqtgraph does the axes, zooming and panning; a view paints on a canvas."""
 
+import sys
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -33,6 +34,8 @@ class _Layer(pg.GraphicsObject):
         painter.save()
         try:
             self._paint(painter)
+        except Exception as error:  # left to PySide, it would crash the program
+            sys.excepthook(type(error), error, error.__traceback__)
         finally:
             painter.restore()
 
@@ -45,6 +48,7 @@ class Plot(Figure[S]):
         self._whole = tool_button("Show all", "Undo zooming and panning")
         self._whole.clicked.connect(lambda: self.choose("zoom", None))
         self.control_row.addWidget(self._whole)
+        self._whole.hide()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not hasattr(self, "graph"):

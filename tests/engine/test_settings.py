@@ -116,7 +116,7 @@ def test_changes_build_on_each_other():
     [
         kind
         for kind in PROBLEMS
-        if kind not in ("quartic", "tsp", "tdr") and PROBLEMS[kind].encodings != ("tree",)
+        if kind not in ("quartic", "tsp", "tdr") and not PROBLEMS[kind].has_own_method
     ],
 )
 def test_a_problem_alone_is_a_good_run(kind):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from engine.files.sources import open_document
 from gui.application import application
@@ -40,6 +40,9 @@ class Driver:
         self.qtbot.wait(1)
 
     def press(self, key, modifier=Qt.KeyboardModifier.NoModifier):
+        if not QApplication.activeWindow():  # with no window manager, a dialog leaves none active
+            with self.qtbot.waitActive(self.window):
+                self.window.activateWindow()
         self.qtbot.keyClick(self.window.windowHandle(), key, modifier)
         self.settle()
 

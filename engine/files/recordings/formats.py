@@ -11,14 +11,12 @@ from engine.files.grid import SAMPLE, read_content, to_grid
 from engine.files.reading import reading
 from engine.files.recordings.cleaning import Found, clean
 from engine.files.recordings.fit import is_fit, read_fit
-from engine.files.recordings.packed import PLAIN_SUFFIXES, unpack
+from engine.files.recordings.packed import unpack
 from engine.files.recordings.samples import Samples, check_count
 from engine.files.recordings.table import read_sheet
 from engine.files.recordings.tracks import is_xml, read_track
 from engine.files.recordings.units import check_units
 from engine.files.tables import to_sheet
-
-SUFFIXES = (*PLAIN_SUFFIXES, *(f"{suffix}.gz" for suffix in PLAIN_SUFFIXES))
 
 _TYPED = "The readings"
 

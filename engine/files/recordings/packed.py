@@ -6,7 +6,7 @@ from pathlib import Path
 from engine import limits
 from engine.errors import InputError
 
-PLAIN_SUFFIXES = (".fit", ".tcx", ".gpx")
+_SUFFIXES = (".fit", ".tcx", ".gpx")
 
 _WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
 
@@ -43,7 +43,7 @@ def _only_recording(path: Path, names: list[str]) -> str:
     found = [
         name
         for name in names
-        if name.lower().endswith(PLAIN_SUFFIXES) and not name.startswith("__MACOSX/")
+        if name.lower().endswith(_SUFFIXES) and not name.startswith("__MACOSX/")
     ]
     if len(found) != 1:
         raise InputError(

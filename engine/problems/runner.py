@@ -1,0 +1,76 @@
+"""What the running lab's two problems share: a student, and a model of her heart."""
+
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from engine.parameters import Option, Parameter
+from engine.population import Array
+from engine.problems.base import NumericProblem
+from engine.progress import stop_if_asked
+from engine.running.models import MODELS, Model
+from engine.running.students import STUDENTS, Fitter
+
+_NUMBERS_AT_ONCE = 2**21
+
+StudentName = Annotated[
+    str, Parameter("Student", "One of the paper's ten, or your own run.", options=STUDENTS)
+]
+PapersFitter = Annotated[
+    Fitter,
+    Parameter(
+        "Paper's values",
+        "The paper fitted each student twice: by its GA, and by Levenberg-Marquardt.",
+        options={
+            "ga": Option("From its GA", "All ten are bounded."),
+            "lm": Option("From its LM", "Boys 2 and 4 are unbounded."),
+        },
+        advanced=True,
+    ),
+]
+ModelName = Annotated[
+    str,
+    Parameter(
+        "Model",
+        "How heart rate follows speed. Left out, it is lag for your own run, and five-parameter "
+        "for the paper's students.",
+        options=MODELS,
+    ),
+]
+
+
+class RunnerProblem(NumericProblem):
+    encodings: ClassVar[tuple[str, ...]] = ("real", "binary")
+    has_own_method = True
+    is_error = True
+
+    @property
+    def heart(self) -> Model:
+        return MODELS[getattr(self, "model")]  # noqa: B009
+
+    @property
+    def maximizes(self) -> bool:
+        return False
+
+    @property
+    def points(self) -> int:
+        """How many numbers a curve has."""
+        raise NotImplementedError
+
+    def costs(self, solutions: Array) -> Array:
+        """Of solutions (count, variables)."""
+        raise NotImplementedError
+
+    def evaluate(self, solutions: Array) -> Array:
+        rows, at_once = solutions.reshape(-1, solutions.shape[-1]), _NUMBERS_AT_ONCE // self.points
+        costs = np.empty(len(rows))
+        for first in range(0, len(rows), at_once):
+            stop_if_asked()
+            costs[first : first + at_once] = self.costs(rows[first : first + at_once])
+        return costs.reshape(solutions.shape[:-1])
+
+    def rounding(self, solutions: Array) -> Array:
+        return 1e-8 * (1 + np.abs(self.evaluate(solutions)))  # errors grow from step to step
+
+    def optimum(self) -> None:
+        return None

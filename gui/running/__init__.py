@@ -1,0 +1,1 @@
+"""The running lab's menu and its dialogs."""
