@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from engine.cover import Cover
 from engine.settings import Settings
 from engine.snapshot import Snapshot
 
@@ -41,6 +42,7 @@ class Timeline:
     branches: tuple[Branch, ...]
     current: Branch  # the one of them that is being shown
     was_deleted: bool = False  # from among other branches, which it is to rejoin
+    cover: Cover = field(default_factory=Cover)
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Timeline":
@@ -55,7 +57,8 @@ class Timeline:
     def having(self, snapshot: Snapshot) -> "Timeline":
         """With the current branch brought up to date."""
         current = replace(self.current, snapshot=snapshot)
-        return Timeline(tuple(current if b is self.current else b for b in self.branches), current)
+        branches = tuple(current if b is self.current else b for b in self.branches)
+        return Timeline(branches, current, cover=self.cover)
 
     def comparable(self) -> list[Branch]:
         """The branches whose fitness means the same as the current one's."""

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from engine.cover import Cover
 from engine.experiments.plan import Plan
 from engine.experiments.trials import Order, Trials, batch_size
 
@@ -19,6 +20,7 @@ class Results:
     trials: tuple[Trials, ...]  # for each cell
     seconds: float = 0
     elsewhere: tuple[str, ...] = ()  # the fingerprints of other computers that had a part in it
+    cover: Cover = field(default_factory=Cover)
 
     @classmethod
     def of(cls, plan: Plan) -> "Results":

@@ -1,10 +1,13 @@
 """An .evo file: a zip of JSON and .npy arrays. It is data through and through."""
 
 import json
+import re
 import zlib
+from base64 import b64decode
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO, Any, Literal, TypeAlias
@@ -14,8 +17,10 @@ import numpy as np
 from numpy.lib.format import header_data_from_array_1_0, read_array, write_array_header_1_0
 
 from engine import __version__, limits
+from engine.cover import Cover
 from engine.errors import InputError, SettingError, unreadable
 from engine.files.output import replacing
+from engine.files.reading import reading
 from engine.population import Array
 from engine.progress import Progress, part
 from engine.settings import Settings, resolve
@@ -23,6 +28,7 @@ from engine.settings import Settings, resolve
 Content: TypeAlias = Literal["run", "experiment"]
 
 SUFFIX = ".evo"
+EMBEDDED = "data:application/vnd.evolectern+zip;base64,"
 
 _BYTES_AT_ONCE = 2**20
 _CURES = {"run": "delete some branches, then save", "experiment": "export it as CSV instead"}
@@ -38,6 +44,10 @@ _DAMAGE = (
 class Archive:
     index: dict[str, Any]
     _zip: ZipFile
+
+    @property
+    def cover(self) -> Cover:
+        return Cover.model_validate(self.index.get("cover", {}))
 
     def array(self, name: str, kind: Any, *shape: int | None) -> Array:
         """One that must have this type and shape. None stands for any length."""
@@ -74,7 +84,7 @@ def write_archive(
 def opened(path: Path, content: Content, format: int) -> Iterator[Archive]:
     """Whatever goes wrong while it is read is told as a fault of the file."""
     try:
-        with ZipFile(path) as archive:
+        with _zip_in(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
             if size > limits.SAVED_RUN_BYTES:
                 raise InputError(f"{path} unpacks to {_over_the_limit(size)}.")
@@ -93,9 +103,22 @@ def opened(path: Path, content: Content, format: int) -> Iterator[Archive]:
 
 
 def holds(path: Path, content: Content) -> bool:
-    with suppress(*_DAMAGE), ZipFile(path) as archive:
+    with suppress(*_DAMAGE), _zip_in(path) as archive:
         return f"{content}.json" in archive.namelist()
     return False
+
+
+def is_report(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm")
+
+
+def _zip_in(path: Path) -> ZipFile:
+    """A report holds its .evo file, as a link to download."""
+    if not is_report(path):
+        return ZipFile(path)
+    with reading(path):
+        found = re.search(re.escape(EMBEDDED).encode() + rb"([\w+/=]*)", path.read_bytes())
+    return ZipFile(BytesIO(b64decode(found[1] if found else b"")))
 
 
 def stored_settings(data: dict[str, Any]) -> Settings:

@@ -86,7 +86,8 @@ def save_experiment(results: Results, path: Path, progress: Progress = silently)
         problems=[problem.as_dict() for problem in problems.values()],
         cells=entries,
     )
-    write_archive(path, "experiment", FORMAT, index.model_dump(), arrays, progress)
+    cover = {"cover": results.cover.model_dump()}
+    write_archive(path, "experiment", FORMAT, index.model_dump() | cover, arrays, progress)
 
 
 def open_experiment(path: Path, progress: Progress = silently) -> Results:
@@ -107,7 +108,7 @@ def open_experiment(path: Path, progress: Progress = silently) -> Results:
         if plan.design.baseline:
             plan.find(plan.design.baseline)
         elsewhere = tuple(each for each in index.computers if each != fingerprint())
-        return Results(plan, tuple(trials), index.seconds, elsewhere)
+        return Results(plan, tuple(trials), index.seconds, elsewhere, archive.cover)
 
 
 def _names_for(paths: list[str]) -> dict[str, str]:

@@ -45,6 +45,7 @@ def save_run(
     index = {
         "current": timeline.current.letter,
         "branches": [_entry(branch).model_dump() for branch in branches],
+        "cover": timeline.cover.model_dump(),
     }
     arrays = {
         f"{branch.letter}/{name}": array
@@ -61,7 +62,8 @@ def open_run(path: Path, progress: Progress = silently) -> Timeline:
         if len(set(letters)) < len(letters):
             raise ValueError("two branches have one letter")
         branches = tuple(_read_branch(archive, entry, progress) for entry in entries)
-        return Timeline(branches, branches[letters.index(archive.index["current"])])
+        current = branches[letters.index(archive.index["current"])]
+        return Timeline(branches, current, cover=archive.cover)
 
 
 def _entry(branch: Branch) -> _Entry:

@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 from engine.errors import InputError, SettingError, suggest
 from engine.experiments.planning import make_plan
 from engine.experiments.results import Results
-from engine.files.archive import SUFFIX, holds
+from engine.files.archive import SUFFIX, holds, is_report
 from engine.files.examples import examples
 from engine.files.saved_experiment import open_experiment
 from engine.files.saved_run import open_run
@@ -32,9 +32,9 @@ Document: TypeAlias = Settings | Timeline | Results
 
 
 def is_saved(source: str) -> bool:
-    return Path(source).suffix.lower() == SUFFIX or (
-        is_zipfile(source) and not is_recording(source)
-    )
+    if Path(source).suffix.lower() == SUFFIX or is_report(Path(source)):
+        return True
+    return is_zipfile(source) and not is_recording(source)
 
 
 def is_recording(source: str) -> bool:
