@@ -90,11 +90,14 @@ class _Child:
     """One process, for one caller at a time."""
 
     def __init__(self) -> None:
-        # -P keeps our own modules from hiding any that the code imports.
-        self._process = _start("-P", "-u", child_main.__file__, stdout=subprocess.PIPE)
+        if getattr(sys, "frozen", False):  # a bundle has no scripts, and of Python's flags only -c
+            serve, bare = ["-c", f"from {child_main.__name__} import main; main()"], []
+        else:  # -P keeps our own modules from hiding any that the code imports
+            serve, bare = ["-P", "-u", child_main.__file__], ["-I", "-S"]
+        self._process = _start(*serve, stdout=subprocess.PIPE)
         # Where there are process groups, a negative number takes in whatever the code has started.
         self._target = self._process.pid if sys.platform == "win32" else -self._process.pid
-        self._guard = _start("-I", "-S", "-c", _GUARD.format(self._target))
+        self._guard = _start(*bare, "-c", _GUARD.format(self._target))
         self._replies: SimpleQueue[Message | None] = SimpleQueue()
         self._is_killed = False
         self._listener = Thread(target=self._listen, name="child listener", daemon=True)

@@ -143,7 +143,11 @@ def _explain(error: BaseException) -> dict[str, Any]:
     return {"error": " ".join(reason.split()), "line": lines[-1] if lines else None}
 
 
-if __name__ == "__main__":
+def main() -> NoReturn:
     with suppress(OSError):  # the parent has gone
         _serve()
     os._exit(0)  # without waiting for any threads that the code began
+
+
+if __name__ == "__main__":
+    main()
