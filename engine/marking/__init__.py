@@ -1,0 +1,1 @@
+"""Marking: finding what a class handed in, checking it, and tabulating it."""
