@@ -6,5 +6,5 @@ from engine import limits
 
 
 class Cover(BaseModel, frozen=True, strict=True, defer_build=True):
-    author: str = Field("", max_length=limits.NAME_CHARACTERS)
-    notes: str = Field("", max_length=limits.NOTES_CHARACTERS)
+    author: str = Field(default="", max_length=limits.NAME_CHARACTERS)
+    notes: str = Field(default="", max_length=limits.NOTES_CHARACTERS)

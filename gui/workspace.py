@@ -72,6 +72,8 @@ class Workspace(QMainWindow):
         for name in own:
             self.docks[name].setVisible(name in wanted)
             self.docks[name].raise_()
+        for result in wanted & {"model", "findings"}:
+            self.docks[result].raise_()
         if had_stand_in or stand_ins & wanted:
             self.docks["landscape"].setVisible(not stand_ins & wanted)
             self.docks["convergence"].raise_()

@@ -11,6 +11,7 @@ from typing import Any
 
 from engine import limits
 from engine.errors import InputError, SettingError, suggest
+from engine.experiments import privacy
 from engine.experiments.axes import VARIANT, Axis, axes_of
 from engine.experiments.design import Design
 from engine.experiments.fairness import (
@@ -37,6 +38,7 @@ _Combination = tuple[str, tuple[int, ...] | None, Values]
 
 def make_plan(source: Mapping[str, Any], files: Files | None = None) -> Plan:
     """From settings with an [experiment] table, as plain data. InputError names any mistake."""
+    source = privacy.with_bare_readings(dict(source), {})
     design = design_of(source)
     base = {key: value for key, value in source.items() if key != "experiment"}
     _check_keys(design)
@@ -44,7 +46,7 @@ def make_plan(source: Mapping[str, Any], files: Files | None = None) -> Plan:
     _check_size(prod(len(axis.values) for axis in axes), design)
     maker = _Maker(base, design, dict(files or {}))
     cells = maker.cells(_combinations(axes, design))
-    if aliases := _aliases(maker.files):
+    if aliases := privacy.aliases(maker.files):
         renamed = {aliases.get(path, path): content for path, content in maker.files.items()}
         return make_plan(with_files(dict(source), lambda path: aliases.get(path, path)), renamed)
     _check_variants_differ(cells, design)
@@ -63,13 +65,6 @@ def make_plan(source: Mapping[str, Any], files: Files | None = None) -> Plan:
     except (ValueError, TypeError):  # it was overridden, and so never checked
         raise InputError("The settings hold a date, nan or inf; take it out.") from None
     return plan
-
-
-def _aliases(files: Files) -> dict[str, str]:
-    """Numbers for any recordings that still have their names, which often name the runner."""
-    recordings = [path for path, content in files.items() if "readings" in content]
-    aliases = {path: f"Run {number}" for number, path in enumerate(recordings, 1)}
-    return {path: alias for path, alias in aliases.items() if path != alias}
 
 
 def _trimmed(files: Files, cells: list[Cell]) -> Files:

@@ -8,6 +8,7 @@ from engine.experiments.plan import Cell, Plan
 from engine.experiments.report import COUNTS, Line, Report
 from engine.files.sheets import Sheet
 from engine.parameters import Kind, Table
+from engine.problems.programme import Programme
 from engine.settings.naming import declared, describe
 from engine.wording import counted, number, shorten
 
@@ -92,6 +93,9 @@ def _notes(report: Report) -> Iterator[str]:
         yield "The budgets of evaluations were not equal."
     if any(line.trials.records["moves"].any() for line in lines):
         yield "The moves of local search are not counted as evaluations."
+    plans = [line for line in lines if isinstance(line.cell.settings.problem, Programme)]
+    if unsafe := sum(line.runs - line.summary.valid for line in plans):
+        yield f"No plan under the ceiling was found in {counted(unsafe, 'run')}."
     failures = [(line, *each) for line in lines for each in line.trials.failures.items()]
     reasons = {reason: (line, run) for line, run, reason in reversed(failures)}
     for reason, (line, run) in list(reversed(reasons.items()))[:_MOST_FAILURES]:

@@ -133,8 +133,16 @@ class Order:
         records["evaluations_to_success"] = success
         for name in ("evaluations", "invalid", "moves"):
             records[name] = last[name]
+        solutions = batch.evolution.era(0).setup.genome.decode(batch.champions)
+        is_flawed = [bool(problem.flaw(solution)) for solution in solutions]
+        for name in ("best_fitness", "evaluations_to_success"):
+            records[name][is_flawed] = np.nan
         width = marks.searchsorted(last["evaluations"][:traced].max(initial=0)) + 1
-        return Trials(records, _details(batch), tracing.curves()[:, :width])
+        return Trials(
+            records,
+            _details(batch, np.isfinite(records["best_fitness"])),
+            tracing.curves()[:, :width],
+        )
 
 
 def batch_size(settings: Settings) -> int:
@@ -157,7 +165,7 @@ def _most_evaluations(settings: Settings) -> int:
     return min(most, stop.evaluations + each) if stop.evaluations else most
 
 
-def _details(batch: Batch) -> dict[str, Array]:
+def _details(batch: Batch, is_valid: Array) -> dict[str, Array]:
     setup = batch.evolution.era(0).setup
     solutions, names = setup.genome.decode(batch.champions), setup.genome.names
     details = {}
@@ -165,5 +173,4 @@ def _details(batch: Batch) -> dict[str, Array]:
         details = {f"best_solution.{name}": x for name, x in zip(names, solutions.T, strict=True)}
     metrics = [setup.problem.metrics(solution) for solution in solutions]
     details |= {f"metrics.{name}": np.array([m[name] for m in metrics]) for name in metrics[0]}
-    is_valid = np.isfinite(batch.rows["best_so_far"])
     return {name: np.where(is_valid & np.isfinite(x), x, np.nan) for name, x in details.items()}

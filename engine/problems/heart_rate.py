@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
@@ -128,7 +127,7 @@ class HeartRateFit(RunnerProblem):
             seen.speed[:-1], [0.02, 0.98], weights=np.diff(seen.time), method="inverted_cdf"
         )
         low, high = np.ceil(low * 10 - 1e-9) / 10, np.floor(high * 10 + 1e-9) / 10
-        return float(min(low, high)), float(high)
+        return abs(float(min(low, high))), float(high)
 
     # The fit
 
@@ -177,12 +176,10 @@ class HeartRateFit(RunnerProblem):
         ]
 
     def cautions(self, solution: Array) -> list[str]:
-        r2, values, cautions = self.metrics(solution)["r2"], self.values(solution), []
-        if not (isfinite(r2) and r2 > 0):
-            cautions.append("The model does no better than a flat line.")
-        elif r2 < _LITTLE:
-            cautions.append(f"The model explains little: {r2:.0%} of the variance.")
-        cautions += self.heart.doubts(values, self.fitted_speeds)
+        values = self.values(solution)
+        cautions = weakness(self.metrics(solution)["r2"]) + self.heart.doubts(
+            values, self.fitted_speeds
+        )
         if self.trained < 3 * len(values):
             cautions.append("So few readings fix the curve, but not the parameters.")
         return cautions
@@ -227,14 +224,16 @@ class HeartRateFit(RunnerProblem):
             return values
         units = {key: values[key] for key in UNITS if values.get(key) is not None}
         rest = {key: value for key, value in values.items() if key not in UNITS}
-        return {"model": "lag"} | rest | {"readings": _tidied(text, units), "student": "own"}
+        return {"model": "lag"} | rest | {"readings": tidied(text, units), "student": "own"}
 
     @model_validator(mode="after")
     def _check_run(self) -> Self:
         if self.file is not None:
             raise SettingError("file", "cannot be read from here; give its contents as readings.")
         if self.student == "own" and not self.readings:
-            raise SettingError("student", "needs a run; choose a file, or type some readings.")
+            raise SettingError(
+                "student", "needs a run; choose a file, type one, or bring the last back."
+            )
         if self.end is not None and self.end <= (self.start or 0):
             raise SettingError("end", "must be after the start.")
         if (count := len(self.run.readings[0])) < FEWEST_READINGS:
@@ -246,12 +245,19 @@ class HeartRateFit(RunnerProblem):
         return self
 
 
+def weakness(r2: float) -> list[str]:
+    """What there is to say against a fit that explains this share of the variance."""
+    if not r2 > 0:
+        return ["The model does no better than a flat line."]
+    return [f"The model explains little: {r2:.0%} of the variance."] * (r2 < _LITTLE)
+
+
 @lru_cache(maxsize=4)
 def _parsed(text: str) -> Recording:
     return Recording.from_csv(text)
 
 
-def _tidied(text: str, units: Mapping[str, str]) -> str:
+def tidied(text: str, units: Mapping[str, str]) -> str:
     with suppress(ValueError):
         if _parsed(text).is_sound:
             return text

@@ -1,5 +1,6 @@
 """Planning a treadmill run that keeps a modelled heart in its zone."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
@@ -7,10 +8,10 @@ import numpy as np
 from pydantic import model_validator
 
 from engine.errors import SettingError
-from engine.parameters import Parameter
+from engine.parameters import Parameter, Table
 from engine.population import Array
 from engine.problems.base import Ranges
-from engine.problems.heart_rate import HeartRateFit
+from engine.problems.heart_rate import HeartRateFit, weakness
 from engine.problems.runner import ModelName, PapersFitter, RunnerProblem, StudentName
 from engine.running.recording import STEP
 from engine.running.students import STUDENTS
@@ -23,6 +24,7 @@ NOT_ADVICE = "This is a teaching model, not exercise advice."
 PENALTY = 100_000  # more than any plan under the ceiling can cost
 
 _WALK, _PAPERS_FASTEST, _FASTEST = 3.0, 14.0, 30
+_FAR = 10  # bpm
 _COOLED = 0.4  # of the reserve, at the end
 _STEPS = 60 // STEP  # in a minute
 
@@ -36,6 +38,16 @@ def _speed(label: str) -> Parameter:
     return Parameter(label, about, 0, _FASTEST, "km/h", blank="as fitted")
 
 
+class Evidence(Table):
+    """What a fit has seen, and how well it followed it."""
+
+    slowest: Annotated[float, Parameter("Slowest", "In km/h.", 0, 2 * _FASTEST)] = _WALK
+    fastest: Annotated[float, Parameter("Fastest", "In km/h.", 0, 2 * _FASTEST)] = _PAPERS_FASTEST
+    minutes: Annotated[float, Parameter("Minutes", "How long it ran.", 0, 10**4)] = 10**4
+    rmse: Annotated[float, Parameter("RMSE", "In bpm.", 0, 10**4)] = 0.0
+    r2: Annotated[float, Parameter("R²", "The share of the variance explained.", 0, 1)] = 1.0
+
+
 class Programme(RunnerProblem):
     """Find a speed for each minute that takes the heart rate up into a zone, and down again.
 
@@ -45,7 +57,7 @@ class Programme(RunnerProblem):
 
     kind = "running-programme"
     label = "Running programme"
-    resets: ClassVar = {"student": ("model", "fitted", "fitted_speeds", "slowest", "fastest")}
+    resets: ClassVar = {"student": ("model", "fitted", "evidence", "slowest", "fastest")}
 
     student: StudentName = "boy-1"
     fitter: PapersFitter = "ga"
@@ -60,13 +72,13 @@ class Programme(RunnerProblem):
             hidden=True,
         ),
     ] = None
-    fitted_speeds: Annotated[
-        tuple[float, float] | None,
+    evidence: Annotated[
+        Evidence | None,
         Parameter(
-            "Fitted speeds",
-            "The lowest and the highest speed of that fit, in km/h.",
-            blank="3 to 14 for the paper's students",
-            shape="two numbers",
+            "Evidence",
+            "What that fit rests on.",
+            blank="3 to 14 km/h for the paper's students",
+            shape="a table of slowest, fastest, minutes, rmse and r2",
             hidden=True,
         ),
     ] = None
@@ -92,11 +104,19 @@ class Programme(RunnerProblem):
     @staticmethod
     def after(fit: HeartRateFit, solution: Array) -> dict[str, Any]:
         """The settings that plan for a fitted student, but for her age and resting rate."""
+        found, (slowest, fastest) = fit.metrics(solution), fit.fitted_speeds
+        evidence = {
+            "slowest": slowest,
+            "fastest": fastest,
+            "minutes": round(fit.run.minutes * (1 - fit.test), 1),
+            "rmse": round(float(np.fmin(found["rmse"], 10**4)), 2),
+            "r2": round(float(np.fmax(found["r2"], 0)), 3),
+        }
         return {
             "kind": Programme.kind,
             "model": fit.model,
             "fitted": fit.values(solution),
-            "fitted_speeds": list(fit.fitted_speeds),
+            "evidence": evidence,
         }
 
     # The aim
@@ -126,8 +146,12 @@ class Programme(RunnerProblem):
         return np.interp(self.minutes / self.duration, [0, 0.2, 0.8, 1], levels)
 
     @property
+    def known(self) -> Evidence:
+        return self.evidence or Evidence()
+
+    @property
     def known_speeds(self) -> tuple[float, float]:
-        return self.fitted_speeds or (_WALK, _PAPERS_FASTEST)
+        return self.known.slowest, self.known.fastest
 
     @property
     def speeds(self) -> tuple[float, float]:
@@ -151,7 +175,8 @@ class Programme(RunnerProblem):
     @np.errstate(all="ignore")
     def rates(self, plans: Array) -> Array:
         """The heart rates (count, points) that plans (count, minutes) lead to."""
-        parameters = [np.full(len(plans), self.values[name]) for name in self.heart.quantities]
+        values = self.heart.prudent(self.values)
+        parameters = [np.full(len(plans), values[name]) for name in self.heart.quantities]
         efforts = self.heart.effort(plans.T).repeat(_STEPS, axis=0)
         return self.heart.curves(parameters, efforts, 1 / _STEPS, self.rest).T.copy()
 
@@ -195,17 +220,31 @@ class Programme(RunnerProblem):
         ]
 
     def cautions(self, solution: Array) -> list[str]:
-        (low, high), (slowest, fastest), cautions = self.known_speeds, self.speeds, []
-        if self.flaw(solution):
-            if self.peak(np.full(self.duration, slowest)) > self.limit:
-                cautions.append(
-                    f"There is none: even {number(slowest)} km/h throughout crosses it."
-                )
-        elif self.peak(np.full(self.duration, fastest)) < self.zone[0]:
-            cautions.append(f"Even {number(fastest)} km/h throughout does not reach the zone.")
-        if slowest < low or fastest > high:
-            cautions.append(f"The model was fitted only on {number(low)} to {number(high)} km/h.")
-        return cautions + self.heart.doubts(self.values, self.known_speeds)
+        doubts = self.heart.doubts(self.values, self.known_speeds)
+        return [*self._shortfalls(solution), *self._overreach(), *weakness(self.known.r2), *doubts]
+
+    def _shortfalls(self, plan: Array) -> Iterator[str]:
+        slowest, fastest = self.speeds
+        least, most, rates = self.rates(
+            np.array([*(np.full_like(plan, x) for x in self.speeds), plan])
+        )
+        if least.max() > self.limit:
+            yield f"There is none: even {number(slowest)} km/h throughout crosses it."
+        elif most.max() < self.zone[0]:
+            yield f"Even {number(fastest)} km/h throughout does not reach the zone."
+        elif self.target.max() > self.limit:
+            yield "The target is above the ceiling, so it cannot be met; lower the zone."
+        elif rates.max() <= self.limit and (miss := np.abs(rates - self.target).mean()) > _FAR:
+            yield f"It is {miss:.0f} bpm from the target, on average."
+        if 0 <= self.limit - rates.max() < self.known.rmse:
+            yield f"The fit was out by {self.known.rmse:.0f} bpm, which could cross the ceiling."
+
+    def _overreach(self) -> Iterator[str]:
+        known, (slowest, fastest) = self.known, self.speeds
+        if slowest < known.slowest or fastest > known.fastest:
+            yield f"The model was fitted only on {known.slowest:g} to {known.fastest:g} km/h."
+        if self.duration > known.minutes + 1:
+            yield f"The model was fitted on only {known.minutes:.0f} minutes."
 
     def recommended(self, encoding: str) -> dict[str, Any]:
         if encoding != "real":
@@ -246,7 +285,7 @@ class Programme(RunnerProblem):
     def _take_fit(cls, values: Any) -> Any:
         if not (isinstance(values, dict) and values.get("fitted") is not None):
             return values
-        for key, what in (("age", "age"), ("rest", "resting rate"), ("fitted_speeds", "speeds")):
+        for key, what in (("age", "age"), ("rest", "resting rate"), ("evidence", "speeds")):
             if values.get(key) is None:
                 raise SettingError(
                     key, f"is missing; a fitted model needs the runner's own {what}."
@@ -278,5 +317,3 @@ class Programme(RunnerProblem):
         for name, value in (self.fitted or {}).items():
             if not ranges[name][0] <= value <= ranges[name][1]:
                 raise SettingError(f"fitted.{name}", "must be from {} to {}.".format(*ranges[name]))
-        if not 0 <= self.known_speeds[0] <= self.known_speeds[1] <= 2 * _FASTEST:
-            raise SettingError("fitted_speeds", "must be two speeds in km/h, the lower first.")

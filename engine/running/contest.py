@@ -16,7 +16,7 @@ from engine.problems.heart_rate import HeartRateFit
 from engine.progress import Progress, part, silently, stop_if_asked
 from engine.running.least_squares import descend
 from engine.running.students import STUDENTS
-from engine.settings import resolve
+from engine.settings.resolve import resolve, resolve_problem
 
 PAPERS_GA, OUR_GA = "Paper's GA", "Recommended GA"
 ONE_START, TEN_STARTS, POLISHED = "LM, one start", "LM, ten starts", "Paper's GA, then LM"
@@ -82,9 +82,10 @@ class Contest:
 
 def holding_out(values: dict[str, Any]) -> HeartRateFit:
     """The problem with these values, and a stretch to test on."""
-    problem = resolve({"problem": values | {"test": values.get("test") or HELD_OUT}}).problem
-    if not isinstance(problem, HeartRateFit):
+    if values["kind"] != HeartRateFit.kind:
         raise SettingError("problem.kind", f"must be {HeartRateFit.kind} to compare with LM.")
+    problem = resolve_problem(values | {"test": values.get("test") or HELD_OUT})
+    assert isinstance(problem, HeartRateFit)
     return problem
 
 
@@ -111,13 +112,19 @@ def _attempts(problem: HeartRateFit, seed: int, progress: Progress) -> Iterator[
     """In the order of the entrants."""
     yield (papers := _evolved(problem, seed, {"method": "running-paper"}, part(progress, 0, 0.2)))
     yield _evolved(problem, seed, {}, part(progress, 0.2, 0.4))
+    yield from by_least_squares(problem, seed, part(progress, 0.6, 0.35))
+    yield _best_of(problem, [papers, _descended(problem, papers.solution)])
+
+
+def by_least_squares(
+    problem: HeartRateFit, seed: int, progress: Progress = silently
+) -> tuple[Attempt, Attempt]:
+    """From one start, and from ten."""
     descents = []
     for start in starts(problem, seed):
         descents.append(_descended(problem, start))
-        progress(0.6 + 0.4 * len(descents) / (_STARTS + 1))
-    yield descents[0]
-    yield _best_of(problem, descents)
-    yield _best_of(problem, [papers, _descended(problem, papers.solution)])
+        progress(len(descents) / _STARTS)
+    return descents[0], _best_of(problem, descents)
 
 
 def starts(problem: HeartRateFit, seed: int) -> list[Array]:

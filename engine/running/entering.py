@@ -12,7 +12,7 @@ from engine.running.contest import holding_out
 from engine.running.students import PAPERS_TEN
 from engine.settings import Settings
 
-_OF_ONE_RUN = {"test", "start", "end", *UNITS}  # which may suit some runs and not others
+_OF_ONE_RUN = {"test", "start", "end"}  # which may suit some runs and not others
 
 
 class Field(NamedTuple):
@@ -33,13 +33,11 @@ def entered(sources: Sequence[str], values: dict[str, Any], progress: Progress =
     for index, source in enumerate(sources):
         progress(index / len(sources))
         try:
-            problem = holding_out(_values_of(source) | values)
+            problem = _problem(_values_of(source), values)
         except SettingError as error:
             if error.key.removeprefix("problem.") in values.keys() - _OF_ONE_RUN:
                 raise
-            is_named = error.key == "problem.file"
-            reason = error.reason.removeprefix("cannot be used. ")
-            field.refusals.append(reason if is_named else f"{source}: {error}")
+            field.refusals.append(_refusal(source, error))
         except InputError as error:
             field.refusals.append(str(error))
         else:
@@ -49,6 +47,26 @@ def entered(sources: Sequence[str], values: dict[str, Any], progress: Progress =
     if not field.problems:
         raise InputError(" ".join(field.refusals[:3]) or "There are no files there to compare.")
     return field
+
+
+def _problem(own: dict[str, Any], values: dict[str, Any]) -> HeartRateFit:
+    """A unit is given only to a file that lacks it, since a class's files differ."""
+    given = own | {key: value for key, value in values.items() if key not in UNITS}
+    while True:
+        try:
+            return holding_out(given)
+        except SettingError as error:
+            if (key := error.key.removeprefix("problem.")) not in values.keys() - given.keys():
+                raise
+            given[key] = values[key]
+
+
+def _refusal(source: str, error: SettingError) -> str:
+    if error.key.endswith(UNITS):
+        cure = f"use a saved fit of it, or on the command line --set {error.key}"
+        return f"{Path(source).name} does not state a unit; {cure}."
+    is_named = error.key == "problem.file"
+    return error.reason.removeprefix("cannot be used. ") if is_named else f"{source}: {error}"
 
 
 def _unfolded(sources: Sequence[str]) -> Iterator[str]:

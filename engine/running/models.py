@@ -52,6 +52,10 @@ class Model:
         """Why the heart rate would never settle at a steady speed, if it would not."""
         raise NotImplementedError
 
+    def prudent(self, values: Mapping[str, float]) -> Mapping[str, float]:
+        """The values to plan with."""
+        return values
+
     @np.errstate(all="ignore")
     def doubts(self, values: Mapping[str, float], speeds: tuple[float, float]) -> list[str]:
         """About the model with these values, fitted between these speeds."""
@@ -109,6 +113,10 @@ class Lag(Model):
         for pull in pulls:
             rates.append(left * rates[-1] + pull)
         return np.array(rates)
+
+    def prudent(self, values: Mapping[str, float]) -> Mapping[str, float]:
+        """A falling drift would let the speed rise for as long as the plan lasts."""
+        return {**values, "c": max(0, values["c"])}
 
     def runaway(self, values: Mapping[str, float]) -> str:
         return ""  # its drift is steady, and is there for all to read

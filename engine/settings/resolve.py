@@ -132,10 +132,12 @@ def _with_file_read(given: Any, files: Files) -> Any:
     kind = _problem_kind(given)
     if "file" not in kind.parameters():
         return given
+    options = {key: given[key] for key in kind.read_with if given.get(key) is not None}
     try:
         if path not in files:
-            options = {key: given[key] for key in kind.read_with if given.get(key) is not None}
-            files[path] = kind.read(Path(path), **options)
+            files[path] = kind.read(Path(path), **options) | options
+        for key in (key for key in options if files[path].get(key) != options[key]):
+            raise SettingError(key, "must be the same wherever one file is used.")
     except SettingError:
         raise
     except InputError as error:

@@ -65,6 +65,7 @@ class Arena(QDialog):
         self.contest: Contest | None = None
         self.task: Task | None = None
         self._fit: HeartRateFit | None = None
+        self._has_chosen = False  # a model
         self._field, self._seed = Field([], [], []), 1
         self.charts: list[Figure[Contest]] = [kind(theme) for kind in CONTEST_CHARTS]
         self.exporter = ContestExporter(self, self.charts, self._whole)
@@ -121,7 +122,7 @@ class Arena(QDialog):
         self.show()
         self.activateWindow()
         if not is_same:
-            self.model.setCurrentIndex(self.model.findData(fit.model if fit else "five-parameter"))
+            self._has_chosen = False
             self.buttons["This student" if fit else "The paper's ten"].click()
 
     def set_theme(self, theme: Theme) -> None:
@@ -129,6 +130,7 @@ class Arena(QDialog):
             chart.set_theme(theme)
 
     def enter(self, sources: list[str]) -> None:
+        self._suggest("lag" if sources else "five-parameter")
         self._start(lambda model, progress: entered(sources, {"model": model}, progress))
 
     def stop(self) -> None:
@@ -141,6 +143,7 @@ class Arena(QDialog):
 
     def _enter_this(self) -> None:
         assert self._fit
+        self._suggest(self._fit.model)
         values = self._fit.as_dict()
         self._start(lambda model, _: Field([holding_out(values | {"model": model})], [""], []))
 
@@ -148,7 +151,12 @@ class Arena(QDialog):
         if paths := QFileDialog.getOpenFileNames(self, "A class's runs", last_folder())[0]:
             self.enter(paths)
 
+    def _suggest(self, model: str) -> None:
+        if not self._has_chosen:
+            self.model.setCurrentIndex(self.model.findData(model))
+
     def _again(self) -> None:
+        self._has_chosen = True
         self._start(self._gather)
 
     def _start(self, gather: Callable[[str, Progress], Field]) -> None:

@@ -14,7 +14,7 @@ from gui.views.plot import Plot
 _SHAPES: tuple[Shape, ...] = ("cross", "circle", "ring", "block", "diamond")
 _FLAT = Mark(FLAT, "terrain", "dashes", 1.5)
 _SLOT = 0.13  # of the room for a student
-_FAR = 2.5  # times the worst usual error, past which the flat line or an error is off the chart
+_FAR = 5  # times the worst usual error, past which the flat line or an error is off the chart
 
 
 class TrainingErrors(Plot[Contest]):
@@ -28,7 +28,8 @@ class TrainingErrors(Plot[Contest]):
         self._flat = np.array([heat.flat[self.error] for heat in heats])
         every = np.append(self._errors, self._flat)
         usual = min(np.median(self._errors, axis=0).max(), self._flat.max())
-        self._top = max(1.0, every[every <= 2 * _FAR * usual].max(initial=0))
+        reach = self._flat.max() if len(heats) == 1 else _FAR * usual
+        self._top = max(1.0, every[every <= reach].max(initial=0))
         names = (heat.name.removesuffix(" (synthetic)") for heat in heats)
         self.x_axis.named = dict(enumerate(names))
         size = 11 if len(heats) <= 12 else 7

@@ -5,6 +5,7 @@ import re
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
     QApplication,
     QDialog,
     QHeaderView,
@@ -40,6 +41,7 @@ class TypingDialog(QDialog):
         for minute in range(_MINUTES + 1):
             self.table.setItem(minute, 0, QTableWidgetItem(str(minute)))
         self.table.setCurrentCell(0, 1)
+        self.table.itemDelegate().closeEditor.connect(self._on_typed)
         self.error = plain_label(name="error", wraps=True)
         layout = QVBoxLayout(self)
         for each in (plain_label(_ADVICE, wraps=True), self.table, self.error):
@@ -60,7 +62,7 @@ class TypingDialog(QDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.table.setCurrentCell(self.table.currentRow() + 1, self.table.currentColumn())
+            self._move_down()
         elif event.matches(QKeySequence.StandardKey.Paste):
             self.paste(QApplication.clipboard().text())
         elif event.matches(QKeySequence.StandardKey.Delete):
@@ -68,6 +70,14 @@ class TypingDialog(QDialog):
                 item.setText("")
         else:
             super().keyPressEvent(event)
+
+    def _move_down(self) -> None:
+        row = min(self.table.currentRow() + 1, self.table.rowCount() - 1)
+        self.table.setCurrentCell(row, self.table.currentColumn())
+
+    def _on_typed(self, _: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        if hint == hint.SubmitModelCache:  # Enter was pressed
+            self._move_down()
 
     def paste(self, text: str) -> None:
         if re.search(r"[^\W\d_]{2}", text.strip().partition("\n")[0]):

@@ -71,6 +71,12 @@ def test_typed_rows_name_a_mistake_and_are_kept(launch):
     user = launch("heart-rate")
     user.window.running_lab.intake.type_in()
     dialog = shown(user, TypingDialog)
+    for speed in "46":
+        user.qtbot.keyClick(dialog.table, speed)
+        user.qtbot.keyClick(dialog.table.viewport().focusWidget(), Qt.Key.Key_Return)
+        user.qtbot.wait(5)
+    assert [dialog.table.item(row, 1).text() for row in (0, 1)] == ["4", "6"]
+    dialog.table.setCurrentCell(0, 0)
     dialog.paste("\n".join("\t".join(map(str, row)) for row in ROWS).replace("141", "14l"))
     dialog.accept()
     assert "row 4" in dialog.error.text() and dialog.isVisible()

@@ -40,7 +40,11 @@ class Findings(OfRunner, TextView):
             self.column.addWidget(row)
 
     def refresh(self) -> None:
-        if self.frame.playing and monotonic() - self._shown_at < _REWRITE_SECONDS:
+        if (
+            self.frame.playing
+            and not self.printing
+            and monotonic() - self._shown_at < _REWRITE_SECONDS
+        ):
             return
         self._shown_at, theme = monotonic(), self.theme
         for kind, row in self._rows.items():

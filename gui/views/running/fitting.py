@@ -54,7 +54,10 @@ class HeartRate(OfFit, Pulse[Frame]):
         run = self.problem.run
         self._curves = self.problem.heart.courses(self.solutions, run).T
         rates = run.readings[1]
-        self.frame_axes(self.span, (rates.min() - 5, rates.max() + 5), run.speed.max(), None)
+        highest = np.fmin(np.fmax(self._curves[0].max(), rates.max()), rates.max() + 40)
+        self.frame_axes(
+            self.span, (rates.min() - 5, 10 * np.ceil(highest / 10)), run.speed.max(), None
+        )
         marks = [MEASURED, self.own_line, OTHERS, _FLAT, SPEED, *self.held_out_key]
         self.legend.set_marks(marks, self.theme)
 

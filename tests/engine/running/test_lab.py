@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
 
 from engine.errors import SettingError
+from engine.experiments.planning import make_plan
 from engine.files.running import plan_sheet
 from engine.problems.heart_rate import HeartRateFit
 from engine.problems.programme import Programme
@@ -163,6 +164,33 @@ def test_nothing_that_is_written_names_the_runner_or_the_place(recording, tmp_pa
             with zipfile.ZipFile(file) as archive:
                 content = b"".join(map(archive.read, archive.namelist()))
         assert b"Zelda" not in content and b"51.4778" not in content, file
+
+
+def test_an_experiment_keeps_only_the_bare_readings_of_a_typed_table():
+    table = TABLE.replace("Speed (km/h)", "Speed")
+    problem = {"kind": "heart-rate-fit", "readings": table, "speed_unit": "mph"}
+    plan = make_plan({"problem": problem, "experiment": {"vary": {"problem.readings": [table]}}})
+    assert "Zelda" not in repr((plan.source, plan.axes, plan.cells[0].name))
+    assert plan.cells[0].settings.problem.run.speed[0] == pytest.approx(8.047)
+
+
+def test_an_experiment_counts_a_plan_over_the_ceiling_as_no_result(tmp_path, capsys):
+    values = ["problem.slowest=13", "stop.generations=1", "experiment.repeats=2"]
+    options = [word for value in values for word in ("--set", value)]
+    assert main(["experiment", "programme", *options, "--out", str(tmp_path)]) == 0
+    assert "No plan under the ceiling was found in 2 runs" in capsys.readouterr().out
+    rows = list(csv.DictReader((tmp_path / "runs.csv").read_text().splitlines()))
+    assert {row["best_fitness"] + row["best_solution.v1"] for row in rows} == {""}
+    assert main(["verify", str(tmp_path / "experiment.evo")]) == 0
+
+
+def test_a_plan_does_not_count_on_a_falling_drift_and_repeats_the_fits_doubts():
+    evidence = {"slowest": 5, "fastest": 12, "minutes": 10, "rmse": 30, "r2": 0.3}
+    programme = Programme(fitted=LAG | {"c": -1}, evidence=evidence, age=16, rest=70, duration=45)
+    steady = np.full(45, 11.0)
+    assert programme.rates(steady[None])[0, -1] == pytest.approx(60 + 9 * 11)
+    notes = " ".join(plan_sheet(programme, steady).notes)
+    assert all(words in notes for words in ("only 10 minutes", "explains little", "could cross"))
 
 
 def test_lm_stays_within_its_bounds():
