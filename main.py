@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
@@ -12,8 +13,8 @@ from engine import __version__
 from engine.errors import InputError
 from engine.trust import trust_everything
 
-_COMMANDS = ("open", "run", "experiment", "compare", "verify", "list")
-_WRITTEN = ("plots", "individuals", "predict")
+_COMMANDS = ("open", "run", "experiment", "compare", "verify", "lesson", "worksheets", "list")
+_WRITTEN = ("plots", "individuals", "predict", "report", "gif", "author", "notes")
 _SOURCE = "a settings file, a saved run or experiment (.evo), or the name of a built-in example"
 
 
@@ -72,9 +73,15 @@ def _parser() -> argparse.ArgumentParser:
     headless = argparse.ArgumentParser(add_help=False, parents=[trusting, writing])
     headless.add_argument("source", metavar="SOURCE", help=_SOURCE)
 
+    headless.add_argument("--report", action="store_true", help="write an HTML and a PDF report")
+    headless.add_argument("--author", metavar="NAME", help="for the report and the .evo file")
+    headless.add_argument("--notes", type=Path, metavar="FILE", help="a text file, for the same")
+    headless.add_argument("--afresh", action="store_true", help="make a saved one again, from 0")
+
     run = commands.add_parser("run", parents=[headless], help="make one run, with no window")
     run.add_argument("--individuals", action="store_true", help="write every individual too")
     run.add_argument("--predict", type=Path, metavar="TABLE", help="write predictions for it too")
+    run.add_argument("--gif", metavar="VIEWS", help="animate these, as landscape,convergence")
     run.set_defaults(act=_run)
 
     experiment = commands.add_parser(
@@ -98,9 +105,30 @@ def _parser() -> argparse.ArgumentParser:
     verify = commands.add_parser(
         "verify", parents=[trusting], help="check that saved files are what they claim to be"
     )
-    verify.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="an .evo file")
+    verify.add_argument(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="an .evo file, a report, or a folder or a zip of them",
+    )
+    verify.add_argument("--csv", type=Path, metavar="FILE", help="write the table there")
+    verify.add_argument("--force", action="store_true", help="let --csv overwrite it")
     verify.add_argument("--json", action="store_true", help="print the verdicts as JSON")
     verify.set_defaults(act=_verify)
+
+    lesson = commands.add_parser(
+        "lesson", parents=[trusting], help="print a lesson and check it, with no window"
+    )
+    lesson.add_argument("source", metavar="LESSON", help="a lesson file, or a built-in one's name")
+    lesson.set_defaults(act=_lesson)
+
+    sheets = commands.add_parser(
+        "worksheets", parents=[settings], help="write exercises for a class, and their key"
+    )
+    sheets.add_argument("--out", type=Path, metavar="DIR", required=True, help="save them here")
+    sheets.add_argument("--force", action="store_true", help="let --out overwrite files")
+    sheets.set_defaults(act=_worksheets)
 
     listing = commands.add_parser("list", help="list examples, problems, methods and operators")
     listing.set_defaults(act=_list)
@@ -127,31 +155,42 @@ def _open(options: argparse.Namespace) -> int:
 
 def _run(options: argparse.Namespace) -> int:
     from engine.commands.run import data_writers, run
-    from engine.commands.terminal import values_from
-    from engine.files.sources import open_source
+    from engine.commands.terminal import cover_from, values_from
+    from engine.cover import Cover
+    from engine.files.sources import open_afresh, open_source
     from engine.settings import Settings
 
-    start = open_source(options.source, values_from(options.set, options.seed))
+    opener = open_afresh if options.afresh else open_source
+    start = opener(options.source, values_from(options.set, options.seed))
+    cover = cover_from(getattr(start, "cover", Cover()), options.author, options.notes)
     settings = start if isinstance(start, Settings) else start.head.settings
     writers = (
         data_writers(settings.problem, options.individuals, options.predict) if options.out else {}
     )
     if options.plots:
         writers |= _plotting().run_plots(options.plots, settings)
+    if options.report:
+        writers |= _plotting().run_reports()
+    if options.gif:
+        writers |= _plotting().animation(options.gif, settings)
     outputs = {options.out / name: writer for name, writer in writers.items()}
-    return run(start, outputs, force=options.force, as_json=options.json)
+    return run(start, outputs, cover, force=options.force, as_json=options.json)
 
 
 def _experiment(options: argparse.Namespace) -> int:
     from engine.commands.experiment import experiment
-    from engine.commands.terminal import values_from
+    from engine.commands.terminal import cover_from, values_from
     from engine.experiments.exports import EXPORTS
     from engine.files.sources import open_as_experiment
 
     start = open_as_experiment(options.source, values_from(options.set, options.seed))
+    cover = cover_from(start.cover, options.author, options.notes)
+    start = replace(start.of(start.plan) if options.afresh else start, cover=cover)
     writers = dict(EXPORTS) if options.out else {}
     if options.plots:
         writers |= _plotting().experiment_plots(options.plots, start.plan)
+    if options.report:
+        writers |= _plotting().experiment_reports()
     outputs = {options.out / name: writer for name, writer in writers.items()}
     return experiment(
         start, outputs, workers=options.workers, force=options.force, as_json=options.json
@@ -183,7 +222,26 @@ def _plotting() -> ModuleType:
 def _verify(options: argparse.Namespace) -> int:
     from engine.commands.verify import check
 
-    return check(options.paths, as_json=options.json)
+    return check(options.paths, as_json=options.json, csv=options.csv, force=options.force)
+
+
+def _lesson(options: argparse.Namespace) -> int:
+    from engine.commands.lesson import play
+
+    return play(options.source)
+
+
+def _worksheets(options: argparse.Namespace) -> int:
+    from engine.commands.terminal import prepare, values_from
+    from engine.worksheets.exercise import Sheets
+
+    sheets = Sheets.model_validate(values_from(options.set, options.seed))
+    outputs = {options.out / name: write for name, write in _plotting().worksheets(sheets).items()}
+    prepare(list(outputs), options.force)
+    for path, write in outputs.items():
+        write(path)
+        print(path)
+    return 0
 
 
 def _list(options: argparse.Namespace) -> int:

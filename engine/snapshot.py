@@ -89,6 +89,13 @@ class Snapshot:
             return self.settings.model_copy(update={"stop": Stop(generations=self.number)})
         return self.settings
 
+    @property
+    def as_far_as_it_went(self) -> Settings:
+        """The recipe, ending here even if the clock or the user ended the run."""
+        if self.stop_reason not in ("", "seconds", "interrupted"):
+            return self.recipe
+        return self.settings.model_copy(update={"stop": Stop(generations=self.number)})
+
     def replay(self) -> Replay:
         return Replay(self.settings, self.history)
 

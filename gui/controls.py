@@ -28,7 +28,7 @@ class Controls(QToolBar):
     pace_chosen = Signal(float)
     seed_chosen = Signal(object)
 
-    def __init__(self, examples: QMenu, views: QMenu, exports: QMenu) -> None:
+    def __init__(self, examples: QMenu, lessons: QMenu, views: QMenu, exports: QMenu) -> None:
         super().__init__("Controls", movable=False, iconSize=QSize(16, 16))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggleViewAction().setVisible(False)
@@ -61,6 +61,7 @@ class Controls(QToolBar):
         self.new_seed.triggered.connect(lambda: self.seed_chosen.emit(1 + randbelow(99_999)))
 
         self._add_menu(examples)
+        self._add_menu(lessons)
         self._add_gap(12)
         self.addActions([self.run, self.step, self.reset])
         self.widgetForAction(self.run).setObjectName("run")

@@ -16,7 +16,7 @@ from gui.panels.trust import ask_trust, may_run
 from gui.task import Task
 
 _KINDS = (
-    "Runs, experiments and settings (*.evo *.toml);;Recordings (*.fit *.tcx *.gpx *.gz *.zip);;"
+    "Runs, reports and settings (*.evo *.toml *.html);;Recordings (*.fit *.tcx *.gpx *.gz *.zip);;"
     "All files (*)"
 )
 

@@ -13,6 +13,7 @@ from gui.views.running.base import OfRunner
 from gui.views.trees.base import OfTrees
 
 if TYPE_CHECKING:
+    from gui.help.window import HelpWindow
     from gui.window import Window
 
 _NUMBERED_VIEWS = 7
@@ -27,6 +28,7 @@ def fill_menu_bar(window: "Window", view_menu: QMenu) -> None:
         window.branches,
         experiments.menu,
         window.running_lab.menu,
+        window.teaching.menu,
         _view(window, view_menu),
         _help(window),
     ]
@@ -45,7 +47,9 @@ def _file(window: "Window") -> QMenu:
     menu.addMenu(documents.examples)
     menu.addSeparator()
     menu.addAction("&Save…", QKeySequence.StandardKey.Save, window.save)
+    menu.addAction("&Name, notes and report…", QKeySequence("Ctrl+P"), window.report)
     menu.addMenu(window.exporter.menu)
+    menu.addAction(window.teaching.mark)
     menu.addSeparator()
     menu.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close)
     return menu
@@ -109,10 +113,21 @@ def _help(window: "Window") -> QMenu:
         "<p>MIT licence. Made with Qt, pyqtgraph and numpy; set in Inter."
     )
     menu = QMenu("&Help", window)
+    menu.addAction("&Manual", QKeySequence("F1"), lambda: _help_window(window).open_manual())
+    menu.addAction(
+        "&Glossary", QKeySequence("Shift+F1"), lambda: _help_window(window).open_glossary()
+    )
+    menu.addSeparator()
     menu.addAction(
         "&About Evolectern", lambda: QMessageBox.about(window, "About Evolectern", about)
     )
     return menu
+
+
+def _help_window(window: "Window") -> "HelpWindow":
+    from gui.help.window import HelpWindow
+
+    return window.findChild(HelpWindow) or HelpWindow(window)
 
 
 def _ask_generation(window: "Window") -> None:

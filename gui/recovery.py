@@ -40,7 +40,7 @@ def _state(timeline: Timeline) -> object:
     return [
         (each.serial, each.name, each.pinned, each.snapshot.number, each.snapshot.settings)
         for each in timeline.branches
-    ]
+    ], timeline.cover
 
 
 def last_experiment() -> Path:

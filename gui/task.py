@@ -23,7 +23,7 @@ class Task(QThread):
         self.done = 0.0
         self.was_cancelled = False
         self._work = work
-        self.finished.connect(self.deleteLater)
+        self.finished.connect(self._go)
 
     def start_in_view(self, window: QWidget, label: str) -> None:
         """Start, and show its progress if it takes long."""
@@ -49,6 +49,10 @@ class Task(QThread):
             self.failed.emit(str(error))
         else:
             self.succeeded.emit(result)
+
+    def _go(self) -> None:
+        self.wait()  # or it could be gone before the last of its listeners had been told
+        self.deleteLater()
 
     def _report(self, done: float) -> None:
         self.done = done

@@ -228,6 +228,7 @@ def style_sheet(theme: Theme) -> str:
     }}
     QTabBar#tabs::tab:hover {{ color: {theme.ink}; }}
     QTabBar#tabs::tab:selected {{ background: {theme.ink}; color: {theme.paper}; }}
+    QFrame#spotlight {{ border: 3px solid {theme.best}; border-radius: 4px; }}
     QFrame#banner {{ background: {theme.tint("best", 0.22).name()}; }}
     QToolBar {{ border: 0; padding: 3px 6px; spacing: 4px; background: {theme.window}; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 6px; }}

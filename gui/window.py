@@ -34,6 +34,7 @@ from gui.recovery import Recovery
 from gui.running.lab import RunningLab
 from gui.status import Status, consequence
 from gui.task import end_all
+from gui.teaching.menu import Teaching
 from gui.theme import Theme
 from gui.time_bar import BranchMenu, TimeBar
 from gui.views.base import Figure, View
@@ -55,19 +56,22 @@ class Window(QMainWindow):
         self.form = Form(_opening(start))
         self.workspace = Workspace(self.appearance.theme)
         self.status = Status()
-        figures = [view for view in self.workspace.views.values() if isinstance(view, Figure)]
-        self.exporter = RunExporter(self, figures, self.settled_frame)
+        self.exporter = RunExporter(self, [*self.workspace.views.values()], self.settled_frame)
+        self.exporter.covers.on_opened(document)
         self.documents = Documents(self)
         self.earlier_runs = EarlierRunsMenu(self)
         self.branches = BranchMenu(self, self.engine)
         self.time_bar = TimeBar(self.branches)
         view_menu = QMenu("&View", self)
-        self.controls = Controls(self.documents.examples, view_menu, self.exporter.menu)
+        self.teaching = Teaching(self)
+        self.controls = Controls(
+            self.documents.examples, self.teaching.lessons, view_menu, self.exporter.menu
+        )
         self.presenter = Presenter(self, self.form, self.controls.speed)
         self.experiments = ExperimentTab(self)
         self.presenter.furniture = (self.menuBar(), self.controls, self.experiments.side)
         self.running_lab = RunningLab(self)
-        self.recovery = Recovery(lambda: self.frame.timeline if self.frame else None)
+        self.recovery = Recovery(lambda: self.exporter.covered(self.frame) if self.frame else None)
         fill_menu_bar(self, view_menu)
         self._lay_out()
         self._connect_running()
@@ -81,7 +85,7 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         self.addToolBar(self.controls)
-        splitter = QSplitter(childrenCollapsible=False)
+        self.splitter = splitter = QSplitter(childrenCollapsible=False)
         pages = self.experiments.pages
         splitter.addWidget(self.experiments.side)
         splitter.addWidget(stacked(self.time_bar, pages, stretching=pages))
@@ -199,6 +203,7 @@ class Window(QMainWindow):
     # From the user
 
     def open(self, document: Document) -> None:
+        self.exporter.covers.on_opened(document)
         if isinstance(document, Results):
             self.experiments.open(document)
         else:
@@ -215,6 +220,10 @@ class Window(QMainWindow):
             self.experiments.lab.save.trigger()
         else:
             self.exporter.save_run()
+
+    def report(self) -> None:
+        is_experiment = self.experiments.is_shown and self.experiments.lab.board.exhibit
+        (self.experiments.lab.exporter if is_experiment else self.exporter).report()
 
     def select(self, place: int | None) -> None:
         if self.frame:
@@ -336,7 +345,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         path = event.mimeData().urls()[0].toLocalFile()
-        is_document = path.lower().endswith((".evo", ".toml")) or is_recording(path)
+        is_document = path.lower().endswith((".evo", ".toml", ".html")) or is_recording(path)
         if "problem.file" in self.form.rows and not is_document:
             self.form.edit("problem.file", path)
         else:

@@ -38,6 +38,7 @@ class Worker(QObject):
         self._previews = False
         self._playing = False
         self._pace = 1.0
+        self._pause_at: int | None = None  # a generation
         self._due = 0.0  # when the next generation is
         self._commands = 0
         self._news = self._is_framing = False
@@ -79,6 +80,9 @@ class Worker(QObject):
     def set_pace(self, generations_per_second: float) -> None:
         self._pace = generations_per_second
         self._due = min(self._due, perf_counter() + 1 / self._pace)
+
+    def pause_at(self, number: int | None) -> None:
+        self._pause_at = number
 
     def set_previews(self, previews: bool) -> None:
         self._previews = previews
@@ -167,12 +171,14 @@ class Worker(QObject):
             wanted = limits.GENERATIONS if self._pace == inf else 1 + int(late * self._pace)
             last, deadline = session.number + wanted, now + self._burst
             self._due = now - late + wanted / self._pace
+            if is_pausing := self._pause_at is not None and session.number < self._pause_at <= last:
+                last = self._pause_at or 0
             with self._reporting():
                 while session.number < last and (left := deadline - perf_counter()) > 0:
                     session.advance(last - session.number, left)
                     if session.finished:
                         break
-                self._playing = True
+                self._playing = not (is_pausing and session.number == last)
         finally:
             self._proceed()
 

@@ -3,6 +3,7 @@
 from textwrap import fill
 
 from engine.files.examples import examples
+from engine.lessons.script import built_in
 from engine.settings import Algorithm, Settings
 from engine.settings.methods import METHODS
 
@@ -11,6 +12,7 @@ def catalogue() -> str:
     """The examples, and all that can fill each slot."""
     sections = {
         "Examples": {name: f"{e.title}. {e.description}" for name, e in examples().items()},
+        "Lessons": {name: f"{each.title}. {each.about}" for name, each in built_in().items()},
         "Methods (algorithm.method)": {name: each.help() for name, each in METHODS.items()},
     }
     for prefix, table in (("", Settings), ("algorithm.", Algorithm)):

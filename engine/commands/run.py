@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from engine.commands.terminal import INTERRUPTED, interruptions, prepare
+from engine.cover import Cover
 from engine.errors import InputError
 from engine.files import running
 from engine.files.logs import write_individuals, write_log
@@ -60,7 +61,12 @@ def _unless_flawed(write: running.Writer, timeline: Timeline, path: Path) -> Non
 
 
 def run(
-    start: Settings | Timeline, outputs: Mapping[Path, Writer], *, force: bool, as_json: bool
+    start: Settings | Timeline,
+    outputs: Mapping[Path, Writer],
+    cover: Cover,
+    *,
+    force: bool,
+    as_json: bool,
 ) -> int:
     """Evolve, write the outputs and print the result. Returns the exit status."""
     prepare(list(outputs), force)
@@ -73,7 +79,7 @@ def run(
         if start.head.stop_reason:
             _explain_finished(start.head)
         timeline = start.having(_evolve(Run(start.head)))
-    snapshot = timeline.head
+    snapshot, timeline = timeline.head, replace(timeline, cover=cover)
     try:
         print(json.dumps(snapshot.result(), allow_nan=False) if as_json else _summary(snapshot))
     finally:  # even if nobody is reading any more

@@ -6,7 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from engine import limits
+from engine.cover import Cover
 from engine.errors import InputError
+from engine.files.grid import read_content
 from engine.files.settings_file import parse_assignment
 from engine.problems.child import stop_children
 from engine.progress import Progress
@@ -17,6 +20,19 @@ INTERRUPTED = 130
 def values_from(assignments: Sequence[str], seed: int | None) -> dict[str, Any]:
     """What --set and --seed say, by dotted key."""
     return dict(map(parse_assignment, assignments)) | ({} if seed is None else {"seed": seed})
+
+
+def cover_from(old: Cover, author: str | None, notes: Path | None) -> Cover:
+    """What --author and --notes say, over what a saved file had."""
+    text = old.notes if notes is None else read_content(notes)
+    try:
+        name = old.author if author is None else author.strip()
+        return Cover.model_validate({"author": name, "notes": text})
+    except ValueError:
+        raise InputError(
+            f"--author takes up to {limits.NAME_CHARACTERS} characters, and --notes a file of "
+            f"plain text with up to {limits.NOTES_CHARACTERS:,}."
+        ) from None
 
 
 def prepare(paths: list[Path], force: bool) -> None:

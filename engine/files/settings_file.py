@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +70,29 @@ def _write(data: dict[str, Any], command: str, path: Path) -> None:
     )
     with replacing(path) as draft:
         draft.write_text(heading + tomli_w.dumps(data), encoding="utf-8")
+
+
+def compactly(data: dict[str, Any]) -> str:
+    """TOML with one line for each setting. tomli_w would give each item of a list its own."""
+    import tomli_w
+
+    def pair(key: str, value: Any) -> str:
+        if isinstance(value, dict | list):
+            return tomli_w.dumps({key: 0}).removesuffix("0\n") + inline(value)
+        return tomli_w.dumps({key: value}, multiline_strings=True).removesuffix("\n")
+
+    def inline(value: Any) -> str:
+        if isinstance(value, dict):
+            return f"{{ {', '.join(starmap(pair, value.items()))} }}"
+        if isinstance(value, list):
+            return f"[{', '.join(map(inline, value))}]"
+        return pair("x", value).removeprefix("x = ")
+
+    lines = [pair(key, value) for key, value in data.items() if not isinstance(value, dict)]
+    for name, table in data.items():
+        if isinstance(table, dict):
+            lines += ["", f"[{name}]", *starmap(pair, table.items())]
+    return "\n".join(lines).strip()
 
 
 def _lower_keys(value: Any, place: str = "") -> Any:

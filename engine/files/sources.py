@@ -56,6 +56,13 @@ def open_source(
     return _changed(timeline, values) if values else timeline
 
 
+def open_afresh(source: str, values: Mapping[str, Any]) -> Settings:
+    """As `open_source`; but of a saved run, the settings that make it again."""
+    if not is_saved(source):
+        return resolve(override(read_source(source), values))
+    return resolve(override(open_run(Path(source)).head.as_far_as_it_went.spelled_out(), values))
+
+
 def open_as_experiment(
     source: str, values: Mapping[str, Any] | None = None, progress: Progress = silently
 ) -> Results:

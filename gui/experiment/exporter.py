@@ -1,15 +1,18 @@
 """The Export menu for an experiment."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.experiments.exports import EXPORTS
+from engine.experiments.report import Report
 from engine.experiments.tables import summary_sheet
+from engine.files.reports import Contents, of_experiment
 from gui.experiment.board import Board
 from gui.experiment.plots.base import Exhibit
-from gui.export.exporter import Exporter
+from gui.export.reporter import Reporter
 from gui.views.base import Figure
 
 _FILES = {
@@ -21,17 +24,26 @@ _FILES = {
 }
 
 
-class ExperimentExporter(Exporter[Exhibit]):
+class ExperimentExporter(Reporter[Exhibit]):
     def __init__(self, window: QWidget, board: Board, exhibit: Callable[[], Exhibit]) -> None:
         charts: list[Figure[Exhibit]] = list(board.charts.values())
         super().__init__(window, charts, exhibit, charts)
+        self.menu.addAction("Rep&ort…", self.report)
+        self.menu.addSeparator()
         for text, name in _FILES.items():
             self.menu.addAction(text, partial(self.write, name))
         self.menu.addSeparator()
         self.menu.addAction("Copy summary", self.copy_summary)
 
+    def covered(self, exhibit: Exhibit) -> Report:
+        report = exhibit.report
+        return replace(report, results=replace(report.results, cover=self.covers.current))
+
+    def contents(self, frame: Exhibit) -> Contents:
+        return of_experiment(self.covered(frame))
+
     def write(self, name: str) -> None:
-        report = self._frame().report
+        report = self.covered(self._frame())
         self._write(name, partial(EXPORTS[name], report), reopens=name.startswith("experiment"))
 
     def copy_summary(self) -> None:

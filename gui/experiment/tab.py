@@ -59,6 +59,7 @@ class ExperimentTab(QObject):
 
         window = self._window
         lab = Lab(window, window.form.settings, window.appearance.theme)
+        lab.exporter.covers = window.exporter.covers
         self._forms.addWidget(lab.planner)
         self.pages.addWidget(lab.board)
         self.side.layout().addWidget(lab.footer)  # type: ignore[union-attr]

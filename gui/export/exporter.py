@@ -13,12 +13,14 @@ from engine.errors import InputError
 from engine.progress import CancelledError, Progress
 from gui.export.figures import FORMATS, Page
 from gui.task import Task
-from gui.views.base import Figure, S
+from gui.views.base import Figure, S, View
 
 _FILTERS = {
     "png": "PNG image, 300 dpi (*.png)",
     "svg": "SVG drawing (*.svg)",
     "pdf": "PDF document (*.pdf)",
+    "gif": "Animated GIF (*.gif)",
+    "html": "Web page (*.html)",
     "csv": "CSV table (*.csv)",
     "md": "Markdown (*.md)",
     "tex": "LaTeX (*.tex)",
@@ -62,7 +64,9 @@ class Exporter(QObject, Generic[S]):
 
     def save(self, figure: Figure[S], format: str) -> None:
         frame = self._frame()
-        if self._can_show(figure, frame) and (path := self._ask_file(f"{figure.name}.{format}")):
+        if self._can_show(figure, frame) and (
+            path := self._ask_file(f"{figure.name}.{format}", is_plot=True)
+        ):
             # A name such as plot.pdf means what it says, whichever format was picked.
             typed = path.suffix[1:].lower()
             with self._saving(path.name):
@@ -107,14 +111,14 @@ class Exporter(QObject, Generic[S]):
             self.failed.emit(f"There is nothing in {figure.title} to export. {figure.needs}")
         return applies
 
-    def _settle(self, figure: Figure[S], frame: S) -> None:
+    def _settle(self, figure: View[S], frame: S) -> None:
         """Finish whatever the figure is still working out."""
 
-    def _page(self, figure: Figure[S], frame: S) -> Page[S]:
+    def _page(self, figure: View[S], frame: S) -> Page[S]:
         self._settle(figure, frame)
         return Page(type(figure), figure.choices, frame)
 
-    def _ask_file(self, name: str) -> Path | None:
+    def _ask_file(self, name: str, is_plot: bool = False) -> Path | None:
         suffix = name.rpartition(".")[2]
         start = str(Path(last_folder(), name))
         chosen, _ = QFileDialog.getSaveFileName(self._window, "Save", start, _FILTERS[suffix])
@@ -122,7 +126,7 @@ class Exporter(QObject, Generic[S]):
             return None
         path = Path(chosen)
         QSettings().setValue("folder", str(path.parent))
-        if path.suffix[1:].lower() in (FORMATS if suffix in FORMATS else [suffix]):
+        if path.suffix[1:].lower() in (FORMATS if is_plot and suffix in FORMATS else [suffix]):
             return path
         path = path.with_name(f"{path.name}.{suffix}")  # a name that the dialog has not checked
         return path if self._may_replace([path.name] if path.exists() else []) else None

@@ -1,5 +1,7 @@
 """Figures for print: on white, with a title and a caption, whatever the window looks like."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Generic
 
@@ -15,21 +17,38 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.files.output import replacing
+from engine.files.reports import Picture
 from gui.theme import PRINT, font
-from gui.views.base import Figure, S
+from gui.views.base import S, View
 
 FORMATS = ("png", "svg", "pdf")
-_SCREEN_DPI, _PRINT_DPI = 96, 300
+_SCREEN_DPI, _REPORT_DPI, _PRINT_DPI = 96, 192, 300
 _HEADING = 50
+_IN_A_REPORT = QSize(670, 900)  # at the most
+
+
+@contextmanager
+def off_screen(kind: type[View[S]], choices: dict[str, Any], size: QSize) -> Iterator[View[S]]:
+    """A second copy of a view, in the colours of print."""
+    view = kind(PRINT, choices)
+    view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    view.setFixedSize(size)
+    view.show()
+    try:
+        yield view
+    finally:
+        view.close()
+        view.deleteLater()
 
 
 class Page(Generic[S]):
     """A view and a frame, to be laid out for paper."""
 
-    def __init__(self, kind: type[Figure[S]], choices: dict[str, Any], frame: S) -> None:
+    def __init__(self, kind: type[View[S]], choices: dict[str, Any], frame: S) -> None:
         self._kind, self._choices, self._frame = kind, choices, frame
         self._title = f"{kind.title}: {frame.title}"
-        self._size = kind.page_size(frame) + QSize(0, _HEADING)
+        self._body = kind.page_size(frame)
+        self._size = self._body + QSize(0, _HEADING)
 
     def save(self, path: Path, format: str) -> None:
         buffer = QBuffer()
@@ -38,14 +57,22 @@ class Page(Generic[S]):
         with replacing(path) as draft:
             draft.write_bytes(buffer.data().data())
 
-    def image(self) -> QImage:
-        scale = _PRINT_DPI / _SCREEN_DPI
+    def image(self, dpi: int = _PRINT_DPI) -> QImage:
+        scale = dpi / _SCREEN_DPI
         image = QImage(self._size * scale, QImage.Format.Format_RGB32)
         image.fill(PRINT.paper)
         self._paint(image, scale)
-        image.setDotsPerMeterX(round(_PRINT_DPI / 0.0254))
+        image.setDotsPerMeterX(round(dpi / 0.0254))
         image.setDotsPerMeterY(image.dotsPerMeterX())
         return image
+
+    def picture(self) -> Picture:
+        """For a report, which has several."""
+        buffer = QBuffer()
+        QImageWriter(buffer, b"png").write(self.image(_REPORT_DPI))
+        fitted = self._size.scaled(_IN_A_REPORT, Qt.AspectRatioMode.KeepAspectRatio)
+        width = min(fitted.width(), round(0.9 * self._size.width()))
+        return Picture(self._title, bytes(buffer.data().data()), width)
 
     def _png(self, buffer: QBuffer) -> None:
         QImageWriter(buffer, b"png").write(self.image())
@@ -74,20 +101,13 @@ class Page(Generic[S]):
         self._paint(pdf)
 
     def _paint(self, device: QPaintDevice, scale: float = 1) -> None:
-        # A second copy of the view, which is never put on the screen.
-        view = self._kind(PRINT, self._choices)
-        view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        view.setFixedSize(self._kind.page_size(self._frame))
-        view.show()
-        with QPainter(device) as painter:
+        with off_screen(self._kind, self._choices, self._body) as view, QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             painter.scale(scale, scale)
             painter.fillRect(QRect(QPoint(), self._size), PRINT.color("paper"))
             self._paint_heading(painter)
             painter.translate(0, _HEADING)
             view.print(self._frame, painter)
-        view.close()
-        view.deleteLater()
 
     def _paint_heading(self, painter: QPainter) -> None:
         caption = self._frame.caption

@@ -1,6 +1,8 @@
 """The Export menu for a run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,16 +13,21 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from engine.files import running
 from engine.files.logs import individuals_bytes, log_rows, write_individuals, write_log
 from engine.files.models import write_model, write_predictions, write_python
+from engine.files.reports import Contents, of_run
 from engine.files.saved_run import save_run
 from engine.files.settings_file import write_settings
 from engine.problems.supervised import Supervised
 from engine.problems.trees import TreeProblem
-from engine.progress import CancelledError
-from gui.export.exporter import Exporter, last_folder
+from engine.progress import CancelledError, Progress
+from engine.timeline import Timeline
+from gui.export.animation import Film
+from gui.export.dialogs import AnimationDialog
+from gui.export.exporter import last_folder
 from gui.export.paper import write_programme
+from gui.export.reporter import Reporter
 from gui.frame import Frame
 from gui.task import STEPS, progress_dialog
-from gui.views.base import Figure
+from gui.views.base import Figure, View
 from gui.views.catalogue import OF_A_RUN
 
 _MOST_ROWS_TO_COPY = 100_000
@@ -32,11 +39,15 @@ _OF_THE_RUNNING_LAB = {
 }
 
 
-class RunExporter(Exporter):
-    def __init__(self, window: QWidget, figures: list[Figure], frame: Callable[[], Frame]) -> None:
+class RunExporter(Reporter):
+    def __init__(self, window: QWidget, views: list[View], frame: Callable[[], Frame]) -> None:
+        self._views, figures = views, [view for view in views if isinstance(view, Figure)]
         super().__init__(
             window, figures, frame, [each for each in figures if type(each) in OF_A_RUN]
         )
+        self.menu.addAction("Rep&ort…", self.report)
+        self.menu.addAction("A&nimation…", self.animate)
+        self.menu.addSeparator()
         self.menu.addAction("&Log as CSV…", QKeySequence("Ctrl+L"), self.save_log)
         self.menu.addAction("Copy log", self.copy_log)
         self.menu.addAction("Every &individual as CSV…", self.save_individuals)
@@ -78,6 +89,33 @@ class RunExporter(Exporter):
             with self._saving(path.name):
                 write_programme(Frame(frame.timeline, frame.head), path)
 
+    def covered(self, frame: Frame) -> Timeline:
+        return replace(frame.timeline, cover=self.covers.current)
+
+    def contents(self, frame: Frame) -> Contents:
+        return of_run(self.covered(frame))
+
+    def at_its_end(self, frame: Frame) -> Frame:
+        return (
+            Frame(frame.timeline, frame.head, highlight=frame.highlight) if frame.is_past else frame
+        )
+
+    def animate(self) -> None:
+        frame = self._frame()
+        if not frame.head.number:
+            self.failed.emit("There is only generation 0 so far; run it first.")
+            return
+        views = [view for view in self._views if view.suits(frame)]
+        dialog = AnimationDialog(self._window, views, frame.head.number)
+        if dialog.exec() and (path := self._ask_file("animation.gif")):
+            chosen = [(type(view), view.choices) for view in dialog.picker.picked]
+            film = Film(
+                chosen, frame, dialog.first.value(), dialog.last.value(), dialog.rate.value()
+            )
+            with self._saving(path.name), self._waiting("Drawing the animation…") as progress:
+                film.write(film.shoot(progress), path)
+        dialog.deleteLater()
+
     def save_model(self) -> None:
         head = self._frame().head
         self._write("model.txt", lambda path, _: write_model(head, path))
@@ -105,7 +143,7 @@ class RunExporter(Exporter):
         self.said.emit("Copied the log.")
 
     def save_run(self) -> None:
-        self._write("run.evo", partial(save_run, self._frame().timeline), reopens=True)
+        self._write("run.evo", partial(save_run, self.covered(self._frame())), reopens=True)
 
     def save_log(self) -> None:
         self._write("log.csv", partial(write_log, self._frame().head))
@@ -124,18 +162,24 @@ class RunExporter(Exporter):
                 write_settings(settings, path)
                 self.saved.emit(path)
 
-    def _settle(self, figure: Figure, frame: Frame) -> None:
+    def _settle(self, figure: View, frame: Frame) -> None:
         """A figure that reads through the run's past may take a while, and can be cancelled."""
         if figure.inquiry and not figure.inquiry.is_settled(frame):
-            dialog = progress_dialog(self._window, figure.inquiry.doing)
-            dialog.setWindowModality(Qt.WindowModality.WindowModal)
+            with self._waiting(figure.inquiry.doing) as progress:
+                figure.inquiry.settle(frame, progress)
 
-            def report(done: float) -> None:
-                dialog.setValue(int(done * STEPS))
-                if dialog.wasCanceled():
-                    raise CancelledError
+    @contextmanager
+    def _waiting(self, doing: str) -> Iterator[Progress]:
+        """For work in the window's own thread."""
+        dialog = progress_dialog(self._window, doing)
+        dialog.setWindowModality(Qt.WindowModality.WindowModal)
 
-            try:
-                figure.inquiry.settle(frame, report)
-            finally:
-                dialog.deleteLater()
+        def report(done: float) -> None:
+            dialog.setValue(int(done * STEPS))
+            if dialog.wasCanceled():
+                raise CancelledError
+
+        try:
+            yield report
+        finally:
+            dialog.deleteLater()

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Generic, Protocol
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QResizeEvent, QShowEvent
+from PySide6.QtGui import QAbstractTextDocumentLayout, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QTextBrowser, QVBoxLayout, QWidget
 from typing_extensions import TypeVar
 
 from engine.settings import Settings
 from gui.frame import Frame
-from gui.theme import Theme
+from gui.theme import Theme, palette
 from gui.views.inquiry import Inquiry
 from gui.views.legend import Legend
 from gui.widgets import CheckBox, ComboBox, plain_label
@@ -51,6 +51,7 @@ class View(QWidget, Generic[S]):
         self.frame: S
         self.new_run = True  # whether the frame is the first that is drawn of its run
         self.printing = False
+        self.switches: list[CheckBox] = []
         self.inquiry: Inquiry | None = None
         self._waiting: S | None = None
         self.setAccessibleName(self.title)
@@ -114,6 +115,7 @@ class View(QWidget, Generic[S]):
         box.setChecked(self.choices.setdefault(key, on))
         box.toggled.connect(lambda checked: self.choose(key, checked))
         self.control_row.addWidget(box)
+        self.switches.append(box)
         return box
 
     def add_choice(self, key: str, tip: str, labels: Sequence[str], index: int = 0) -> ComboBox:
@@ -124,6 +126,20 @@ class View(QWidget, Generic[S]):
         box.activated.connect(lambda chosen: self.choose(key, chosen))
         self.control_row.addWidget(box)
         return box
+
+    @classmethod
+    def page_size(cls, frame: S) -> QSize:
+        """Its size in print, at 96 to the inch."""
+        return QSize(672, 400)
+
+    def print(self, frame: S, painter: QPainter) -> None:
+        """Paint a frame exactly, where the screen may make do with what is quick."""
+        raise NotImplementedError
+
+    @classmethod
+    def moments(cls, frame: S) -> list[dict[str, Any]]:
+        """The choices for each picture that an animation has of one frame."""
+        return [{}]
 
     def sizeHint(self) -> QSize:
         return QSize(380, 200)
@@ -151,6 +167,14 @@ class TextView(View):
         self.text.setHtml(html)
         self.text.verticalScrollBar().setValue(scrolled)
 
+    def print(self, frame: Frame, painter: QPainter) -> None:
+        self.printing = True
+        self.display(frame)
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette = palette(self.theme)
+        self.text.document().setTextWidth(self.width())
+        self.text.document().documentLayout().draw(painter, context)
+
 
 class Figure(View[S]):
     """A view with a legend, which can be exported as a picture."""
@@ -161,13 +185,7 @@ class Figure(View[S]):
         self.column.addWidget(self.legend)
         self.setMinimumSize(260, 190)
 
-    @classmethod
-    def page_size(cls, frame: S) -> QSize:
-        """Its size in print, at 96 to the inch."""
-        return QSize(672, 400)
-
     def print(self, frame: S, painter: QPainter) -> None:
-        """Paint a frame exactly, where the screen may make do with what is quick."""
         self.printing = True
         self.display(frame)
         for _ in range(2):  # the legend finds its height, and then the plot its axes

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QPainter
 
-from engine.files.output import replacing
 from engine.progress import Progress, silently
 from engine.worksheets.exercise import Exercise, Sheets
+from gui.export.paper import a4
 from gui.worksheets.pages import draw_key, draw_sheet, keys_per_page
 
 
@@ -39,19 +38,9 @@ def _key_pages(sheets: Sheets, exercises: list[Exercise]) -> list[Callable[[QPai
 def _write(
     title: str, pages: Sequence[Callable[[QPainter], None]], progress: Progress, path: Path
 ) -> None:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    pdf = QPdfWriter(buffer)
-    pdf.setResolution(96)
-    pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    pdf.setPageMargins(QMarginsF())
-    pdf.setTitle(title)
-    pdf.setCreator("Evolectern")
-    with QPainter(pdf) as painter:
+    with a4(title, path) as (pdf, painter):
         for done, draw in enumerate(pages):
             progress(done / len(pages))
             if done:
                 pdf.newPage()
             draw(painter)
-    with replacing(path) as draft:
-        draft.write_bytes(buffer.data().data())

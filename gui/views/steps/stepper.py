@@ -68,6 +68,13 @@ class Stepper(Diagram):
     def page_size(cls, frame: Frame) -> QSize:
         return QSize(cls.least[0], cls.least[1] + 21)
 
+    @classmethod
+    def moments(cls, frame: Frame) -> list[dict[str, Any]]:
+        """The end of each stage."""
+        return [
+            {"step": Step(phase, limits.INDIVIDUALS)} for phase in Phase if phase != Phase.IMPROVE
+        ]
+
     @property
     def walk(self) -> Walkthrough | None:
         return self._walk if self.ready else None

@@ -1,0 +1,1 @@
+"""Lessons: their files, the facts that they quote, and playing them."""

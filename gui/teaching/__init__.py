@@ -1,0 +1,1 @@
+"""The Teach menu: lessons, and the way to worksheets and marking."""
