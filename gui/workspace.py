@@ -3,8 +3,8 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QByteArray, QPoint, QSettings, Qt, Signal
-from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QWidget
+from PySide6.QtCore import QByteArray, QPoint, QSettings, Qt, QTimer, Signal
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QTabBar, QWidget
 
 from gui.frame import Frame
 from gui.theme import Theme
@@ -84,6 +84,13 @@ class Workspace(QMainWindow):
             for column in shares:
                 self.resizeDocks([self.docks[n] for n in column], [*column.values()], _DOWN)
         self._own_views = wanted
+        QTimer.singleShot(0, self, self._hide_idle_tabs)
+
+    def _hide_idle_tabs(self) -> None:
+        """Qt can leave the bar of some docks that it no longer groups in the top left corner."""
+        for bar in self.children():
+            if isinstance(bar, QTabBar) and bar.pos().isNull():
+                bar.hide()
 
     def set_theme(self, theme: Theme) -> None:
         for view in self.views.values():

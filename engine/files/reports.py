@@ -16,7 +16,7 @@ from engine import __version__
 from engine.cover import Cover
 from engine.experiments.exports import as_judged
 from engine.experiments.report import Report
-from engine.experiments.tables import differences_sheet, summary_sheet
+from engine.experiments.tables import differences_sheet, label_headings, summary_sheet
 from engine.files.archive import EMBEDDED
 from engine.files.models import model_text
 from engine.files.running import result_sheet
@@ -62,7 +62,7 @@ def of_run(timeline: Timeline) -> Contents:
     problem, last = head.setup.problem, head.log[-1]
     facts = {
         "Problem": f"{problem.direction.capitalize()} {shorten(problem.reading, 400)}",
-        "Result": describe_best(head, digits=8, room=400),
+        "Result": describe_best(head, digits=6, room=200),
         "Effort": f"{head.number:,} generations and {last['evaluations']:,} evaluations. "
         + STOP_REASONS.get(head.stop_reason, "It was not run to its end."),
         "Seed": str(head.settings.seed),
@@ -91,7 +91,10 @@ def of_experiment(report: Report) -> Contents:
         report.title,
         results.cover,
         facts,
-        [summary_sheet(report), *[differences_sheet(plan)] * (len(plan.cells) > 1)],
+        [
+            *_in_two(summary_sheet(report), len(label_headings(plan))),
+            *[differences_sheet(plan)] * (len(plan.cells) > 1),
+        ],
         "",
         plan.portable,
         any(isinstance(cell.settings.problem, PythonFunction) for cell in plan.cells),
@@ -152,6 +155,21 @@ def _branch_sheet(timeline: Timeline) -> Sheet:
     headings = ["Branch", "How it differs", "Generations", "Best so far"]
     note = f"The rest of this report is of {timeline.current.title}."
     return Sheet("Branches", headings, rows, frozenset({0, 1}), [note])
+
+
+def _in_two(summary: Sheet, labels: int) -> list[Sheet]:
+    """With its successes and tests apart, since a page is too narrow for all of it."""
+    middle, end = summary.headings.index("SD") + 1, len(summary.headings)
+    if end - middle < 3:
+        return [summary]
+
+    def having(columns: list[int], title: str, notes: Sequence[str]) -> Sheet:
+        headings, *rows = ([row[n] for n in columns] for row in [summary.headings, *summary.rows])
+        texts = frozenset(place for place, n in enumerate(columns) if n in summary.texts)
+        return Sheet(title, headings, rows, texts, notes)
+
+    rest = [*range(labels), *range(middle, end)]
+    return [having([*range(middle)], summary.title, ()), having(rest, "Compared", summary.notes)]
 
 
 def _cut_short(sheets: list[Sheet]) -> Iterator[Sheet]:

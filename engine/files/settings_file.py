@@ -76,10 +76,10 @@ def compactly(data: dict[str, Any]) -> str:
     """TOML with one line for each setting. tomli_w would give each item of a list its own."""
     import tomli_w
 
-    def pair(key: str, value: Any) -> str:
+    def pair(key: str, value: Any, is_alone: bool = False) -> str:
         if isinstance(value, dict | list):
             return tomli_w.dumps({key: 0}).removesuffix("0\n") + inline(value)
-        return tomli_w.dumps({key: value}, multiline_strings=True).removesuffix("\n")
+        return tomli_w.dumps({key: value}, multiline_strings=is_alone).removesuffix("\n")
 
     def inline(value: Any) -> str:
         if isinstance(value, dict):
@@ -91,7 +91,11 @@ def compactly(data: dict[str, Any]) -> str:
     lines = [pair(key, value) for key, value in data.items() if not isinstance(value, dict)]
     for name, table in data.items():
         if isinstance(table, dict):
-            lines += ["", f"[{name}]", *starmap(pair, table.items())]
+            lines += [
+                "",
+                tomli_w.dumps({name: {}}).strip(),
+                *(pair(key, value, True) for key, value in table.items()),
+            ]
     return "\n".join(lines).strip()
 
 

@@ -87,7 +87,7 @@ def _value(formula: str, facts: Facts) -> float | str:
         with np.errstate(all="ignore"):
             point = np.array([[values[name] for name in expression.variables]], float)
             return float(expression.evaluate(point).item())
-    except (SettingError, ValueError):
+    except (SettingError, ValueError, KeyError):
         raise InputError(f'"{shorten(formula.strip(), 60)}" is not a formula of numbers.') from None
 
 

@@ -111,7 +111,7 @@ class Classification(Supervised):
 
     @property
     def error_name(self) -> str:
-        return "share misclassified"
+        return "share wrong"
 
     def error(self, predictions: Array, part: str) -> float:
         return float(np.mean(predictions != self.study.target.cells[self.study.parts[part]]))

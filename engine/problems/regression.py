@@ -39,6 +39,7 @@ _EXACT = {np.float64: 1e-9, np.float32: 1e-5}  # of the baseline's error: less i
 class Regression(Supervised):
     """Evolve a formula that predicts a column of numbers, or that matches a formula of yours."""
 
+    is_error = True
     kind = "regression"
     label = "Evolve a formula"
     rounds = True

@@ -264,7 +264,7 @@ def _essence(plan: Plan) -> object:
 
 def _invitation(plan: Plan | None) -> str:
     if plan and len(plan.cells) > 1:
-        return f"Start makes {counted(plan.runs, 'run')}."
+        return f"Space starts {counted(plan.runs, 'run')}."
     return (
         "One run of a random algorithm proves nothing.\n\nAdd a setting to vary, or collect "
         "variants with Add current settings. Then press Start."

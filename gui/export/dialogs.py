@@ -34,12 +34,17 @@ class Picker(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         for place, box in enumerate(self.boxes.values()):
             grid.addWidget(box, *divmod(place, _ACROSS))
-        for view in [view for view in views if not view.visibleRegion().isEmpty()][:most]:
+        for view in [*filter(_is_on_screen, views)][:most]:
             self.boxes[view].setChecked(True)
 
     @property
     def picked(self) -> list[View[Any]]:
         return [view for view, box in self.boxes.items() if box.isChecked()]
+
+
+def _is_on_screen(view: QWidget) -> bool:
+    """A dock that is behind another counts as visible, but Qt has moved it out of the window."""
+    return view.isVisible() and view.mapTo(view.window(), view.rect().center()).x() > 0
 
 
 class ReportDialog(QDialog):

@@ -65,8 +65,9 @@ def run_reports() -> dict[str, Callable[[Timeline, Path], None]]:
     application("-platform", "offscreen")
 
     def write(timeline: Timeline, path: Path) -> None:
-        frame, usual = Frame(timeline, timeline.head), (Landscape, Convergence, Chromosomes)
-        kinds = (kind for kind in OF_A_RUN if kind in usual or kind.opens_itself)
+        frame = Frame(timeline, timeline.head)
+        own = (kind for kind in OF_A_RUN if kind.opens_itself)
+        kinds: list[type[Figure]] = [Landscape, *own, Convergence, Chromosomes]
         pictures = [Page(kind, {}, frame).picture() for kind in kinds if kind.suits(frame)]
         write_report(of_run(timeline), pictures, path)
 

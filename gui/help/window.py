@@ -40,7 +40,7 @@ class HelpWindow(QDialog):
         row = QHBoxLayout(self)
         row.addWidget(side)
         row.addWidget(self.text, stretch=1)
-        self.resize(1080, 620)
+        self.resize(1080, 590)
 
     def open_manual(self) -> None:
         self._open([sections(page)[0] for page in pages()])

@@ -112,7 +112,7 @@ class Arena(QDialog):
         )
         layout.addWidget(self.news)
         layout.addWidget(splitter, stretch=1)
-        self.resize(1060, 620)
+        self.resize(1060, 600)
 
     def open_on(self, fit: HeartRateFit | None, seed: int) -> None:
         """It starts at once, unless it has results for this very student."""

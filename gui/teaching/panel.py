@@ -11,7 +11,7 @@ from engine.lessons.quoting import Piece
 from gui.theme import Theme
 from gui.widgets import CheckBox, ComboBox, beside, outlined, plain_label, tool_button
 
-_WIDTH, _TYPE = 330, 15
+_WIDTH, _TYPE = 330, 17
 
 
 class LessonPanel(QWidget):

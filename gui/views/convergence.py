@@ -93,7 +93,7 @@ class Convergence(Curves):
         self.y_axis.powers = self._shows_gap
         if self._shows_gap:
             # A model that runs away would flatten the curves of those that do not.
-            most = 1000 * self.frame.head.log["best"][0] if problem.is_error else np.nan
+            most = 1000 * (self.frame.head.log["best"][0] or np.nan) if problem.is_error else np.nan
             self._logarithms = Logarithms(self._gaps(np.fmin(values, most)))
             reached = [look.OPTIMUM_LINE.named("No gap")] * self._logarithms.has_zero
             return label if problem.is_error else "Gap to optimum", self._logarithms.span, reached

@@ -1,5 +1,6 @@
 """What the running lab's views share: whose curve to show, and a plot of heart rate over speed."""
 
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -108,7 +109,7 @@ class Pulse(Plot[S]):
 def draw_readings(canvas: Canvas, mark: Mark, seconds: Array, values: Array) -> None:
     points = canvas.pixels(seconds / 60, values)
     if len(points) <= _MOST_DOTS:
-        canvas.marks(mark, points)
+        canvas.marks(replace(mark, size=9 if len(points) < 30 else 6), points)
     else:
         canvas.specks(
             mark, np.unique(points.round(), axis=0), 2.5 if len(points) > canvas.width else 4
