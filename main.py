@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from io import TextIOWrapper
 from pathlib import Path
 from types import ModuleType
 
@@ -22,6 +23,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if not {*arguments[:1]} & {*_COMMANDS, "-h", "--help", "--version"}:
         arguments.insert(0, "open")
+    if isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
+        # Windows would give a pipe or a file its code page, which has no minus sign or pi.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = _parser().parse_args(arguments)
     if getattr(options, "trust", False):
         trust_everything()
@@ -33,13 +37,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except InputError as error:
-        print(f"evolectern: {error}", file=sys.stderr)
-        return 2
+        return _refuse(str(error))
+    except MemoryError:
+        return _refuse("There is not enough memory; use a smaller file, population or problem.")
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # as in `evolectern list | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return 141
+    except OSError as error:  # such as a name that is too long, or printing to a full disk
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_output()
+        return _refuse(f"Cannot go on: {error}.")
+
+
+def _refuse(message: str) -> int:
+    print(f"evolectern: {message}", file=sys.stderr)
+    return 2
+
+
+def _discard_output() -> None:
+    """Or Python would try again to print it as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parser() -> argparse.ArgumentParser:

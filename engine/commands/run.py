@@ -13,11 +13,11 @@ from engine.commands.terminal import INTERRUPTED, interruptions, prepare
 from engine.cover import Cover
 from engine.errors import InputError
 from engine.files import running
+from engine.files.datasets import absent_inputs
 from engine.files.logs import write_individuals, write_log
 from engine.files.models import write_model, write_predictions, write_python
 from engine.files.saved_run import save_run
 from engine.files.settings_file import write_settings
-from engine.files.tables import read_table
 from engine.problems.base import Problem
 from engine.problems.programme import NOT_ADVICE, Programme
 from engine.problems.supervised import Supervised
@@ -48,7 +48,12 @@ def data_writers(problem: Problem, individuals: bool, predict: Path | None) -> d
     if predict:
         if not isinstance(problem, Supervised):
             raise InputError("--predict is for regression and classification; leave it out.")
-        read_table(predict)  # to fail now, if it is going to
+        if absent := absent_inputs(problem, predict):
+            print(
+                f"evolectern: {predict} lacks {shorten(', '.join(absent), 200)}; there will be "
+                "predictions only if the best tree can do without.",
+                file=sys.stderr,
+            )
         writers["predictions.csv"] = lambda t, path: write_predictions(t.head, predict, path)
     return writers
 

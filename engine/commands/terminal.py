@@ -10,6 +10,7 @@ from engine import limits
 from engine.cover import Cover
 from engine.errors import InputError
 from engine.files.grid import read_content
+from engine.files.output import check_writable
 from engine.files.settings_file import parse_assignment
 from engine.problems.child import stop_children
 from engine.progress import Progress
@@ -45,6 +46,7 @@ def prepare(paths: list[Path], force: bool) -> None:
         except OSError as error:
             reason = str(error.strerror).lower()
             raise InputError(f"Cannot make the folder {path.parent}: {reason}.") from None
+        check_writable(path)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import BytesIO
+from math import ceil
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO, Any, Literal, TypeAlias
@@ -154,4 +155,4 @@ def _foreign(path: Path) -> InputError:
 
 
 def _over_the_limit(size: int) -> str:
-    return f"{size / 1e9:.1f} GB, and the limit is {limits.SAVED_RUN_BYTES / 1e9:g} GB"
+    return f"{ceil(size / 1e8) / 10} GB, and the limit is {limits.SAVED_RUN_BYTES / 1e9:g} GB"

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from engine import limits
 from engine.errors import InputError
 from engine.files.distance_table import find_distances
-from engine.files.grid import SAMPLE, Grid, read_content, to_grid
+from engine.files.grid import SAMPLE, Grid, overflow, read_content, to_grid
 from engine.files.headers import key
 from engine.files.numerals import plain_numbers
 from engine.files.routes import LARGEST, check_count, numbering
@@ -34,6 +35,8 @@ def read_cities(path: Path) -> dict[str, Any]:
     content = read_content(path)
     if isinstance(content, str) and is_tsplib(content):
         return parse_tsplib(path, content)
+    if overflow(content, limits.CITIES):
+        raise InputError(f"{path} is over the limit of {limits.CITIES:,} cities.")
     grid = to_grid(path, content)
     if not _has_axes(grid) and (table := find_distances(grid)).is_plausible():
         return {"name": path.stem} | table.read()

@@ -71,6 +71,19 @@ def predictions(problem: "Supervised", chromosome: Array, source: Path) -> list[
     return rows
 
 
+def absent_inputs(problem: "Supervised", source: Path) -> list[str]:
+    """Those that another table lacks. InputError, if no tree that reads a column could use it."""
+    sheet, inputs = read_table(source), problem.study.inputs
+    names, absent = _names(sheet), []
+    for name in (each.column.name for each in inputs):
+        with suppress(InputError):  # two that are alike matter only if the tree reads one
+            if name not in names and sheet.find(name) is None:
+                absent.append(name)
+    if absent and len(absent) == len(inputs):
+        sheet.require(absent[0])
+    return absent
+
+
 def _names(sheet: Sheet) -> list[str]:
     names: list[str] = []
     for place, header in enumerate(sheet.headers, 1):

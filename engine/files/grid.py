@@ -8,21 +8,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO, StringIO
 from itertools import islice
-from locale import getencoding
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
 from engine.errors import InputError
 from engine.files.numerals import decimal_marks, is_number, to_numbers
-from engine.files.reading import reading
+from engine.files.reading import as_text, reading
 from engine.population import Array
 
 SAMPLE = 200  # rows that are enough to tell a file's layout
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods begin, and how xls does
-# In order, for text with no byte-order mark. Guessing from the letters misreads short files.
-_ENCODINGS = ["utf-8", getencoding(), "cp1252", "latin-1"]
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _SPACED_CELL = re.compile(r'"([^"]*)"|([^ \t\n]+(?: [(\[][^)\]]*[)\]])?)')  # "x (km)" is one
 
@@ -62,17 +59,24 @@ def read_grid(path: Path) -> Grid:
 
 def read_content(path: Path) -> str | bytes:
     """A file's text, or the bytes of a workbook."""
-    from bs4 import UnicodeDammit
-
     with reading(path):
         data = path.read_bytes()
     if data.startswith(_WORKBOOKS):
         return data
-    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup if data else ""
-    if text is None or "\0" in text:
+    if (text := as_text(data)) is None:
         raise InputError(f"{path} is neither text nor a workbook; save it as CSV in UTF-8.")
-    text = normalize("NFC", text)  # or é could be two categories
-    return text.replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a")
+    return normalize("NFC", text)  # or é could be two categories
+
+
+def overflow(content: str | bytes, rows: int) -> int | None:
+    """Where a text has gone far past this many rows of numbers, if it does.
+
+    Splitting millions of rows into cells, only to refuse them, takes minutes and gigabytes.
+    """
+    if isinstance(content, bytes):
+        return None
+    past = next(islice(re.finditer(r"\d.*", content), 2 * rows + SAMPLE, None), None)
+    return past.end() if past else None
 
 
 def to_grid(path: Path, content: str | bytes) -> Grid:

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine import limits
 from engine.errors import InputError
-from engine.files.grid import SAMPLE, Grid, Row, read_grid
+from engine.files.grid import SAMPLE, Grid, Row, overflow, read_content, to_grid
 from engine.files.headers import key
 from engine.files.numerals import is_number, plain_numbers
 from engine.files.tables import Sheet, to_sheet
@@ -30,12 +30,16 @@ _ORIGINAL = re.compile(r"n \d+\nc \S+\nz \S+(\ntime \S+)?$", re.MULTILINE)
 
 def read_items(path: Path) -> dict[str, Any]:
     """Plain data: "name", "values" and "weights", with any "capacity" and "labels"."""
-    grid = read_grid(path)
+    content = read_content(path)
+    cut = overflow(content, limits.GENES)  # Pisinger's may be so long, with many instances
+    grid = to_grid(path, content[:cut])
     top = grid.rows[:SAMPLE]
     if original := _ORIGINAL.search("\n".join(" ".join(_words(row)) for row in top[:5])):
         skipped = original.string.count("\n", 0, original.start())
         name = " ".join(_words(top[0])) if skipped else path.stem
         return {"name": name} | _original(grid, grid.rows[skipped:], original[0].count("\n") + 1)
+    if cut:
+        raise _too_many(path)
     if not any(key(cell) in _VALUES + _WEIGHTS for row in top for cell in row.cells):
         rows = [Row(number, [cell for cell in cells if cell]) for number, cells in grid.rows]
         start = next((i for i, row in enumerate(rows) if all(map(is_number, row.cells))), None)
@@ -136,4 +140,8 @@ def _checked(grid: Grid, amounts: Array, rows: list[int]) -> list[float]:
 
 def _check_count(path: Path, count: int) -> None:
     if count > limits.GENES:
-        raise InputError(f"{path} is over the limit of {counted(limits.GENES, 'item')}.")
+        raise _too_many(path)
+
+
+def _too_many(path: Path) -> InputError:
+    return InputError(f"{path} is over the limit of {counted(limits.GENES, 'item')}.")

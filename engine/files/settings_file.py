@@ -9,22 +9,24 @@ from typing import Any
 from engine import __version__
 from engine.errors import InputError, SettingError
 from engine.files.output import replacing
-from engine.files.reading import reading
+from engine.files.reading import as_text, reading
 from engine.problems.tokens import plain
 from engine.settings import Settings
 
 
 def read_settings(path: Path) -> dict[str, Any]:
     """What the file says, as plain data for `resolve`."""
+    with reading(path):
+        text = as_text(path.read_bytes())
+    if text is None:
+        raise InputError(f"{path} is not plain text; save it from a text editor, in UTF-8.")
     try:
-        with reading(path):
-            data = parse_settings(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save the settings as UTF-8.") from None
+        data = parse_settings(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. Text needs straight quotes, decimals a point."
-        ) from None
+        cure = "Text needs straight quotes, decimals a point."
+        if "\xa0" in text:  # pasted from a web page or a slide, and not to be seen
+            cure += " It also has no-break spaces; type those spaces again."
+        raise InputError(f"{path} is not valid TOML: {error}. {cure}") from None
     return dict(with_files(data, lambda file: str(path.parent / file)))
 
 

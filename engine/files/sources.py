@@ -34,7 +34,7 @@ Document: TypeAlias = Settings | Timeline | Results
 def is_saved(source: str) -> bool:
     if Path(source).suffix.lower() == SUFFIX or is_report(Path(source)):
         return True
-    return is_zipfile(source) and not is_recording(source)
+    return "\0" not in source and is_zipfile(source) and not is_recording(source)
 
 
 def is_recording(source: str) -> bool:

@@ -112,6 +112,8 @@ def _scan(path: Path, text: str) -> _File:
             if name in file.entries and (name.endswith("_SECTION") or name == "DIMENSION"):
                 raise file.mistake(row, f"{name} is given twice; keep one.")
             file.entries[name] = row, " ".join(keyword[3].split())
+            if name == "DIMENSION" and re.fullmatch(r"\d{5,18}", count := keyword[3].strip()):
+                check_count(path, max(int(count), 3), explicit=False)  # before millions of rows
             section = file.sections.setdefault(name, []) if name.endswith("_SECTION") else None
             line = keyword[3]
         if line and section is not None:

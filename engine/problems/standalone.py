@@ -21,7 +21,11 @@ def category(value, known):
 def number(value, usual):
     """A missing number is taken to be the median of the training rows."""
     text = "" if value is None else str(value).strip()
-    return usual if text.lower() in MISSING else float(text)'''
+    if text.lower() in MISSING:
+        return usual
+    if re.fullmatch(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}", text):
+        raise ValueError(f"{text} could be a thousand times more or less; write it with a point")
+    return float(text.replace(",", "."))'''
 
 
 def standalone(target: str, inputs: Sequence[Input], body: Sequence[str]) -> str:
@@ -35,7 +39,7 @@ def standalone(target: str, inputs: Sequence[Input], body: Sequence[str]) -> str
     return "\n\n\n".join(
         [
             f'"""A model that Evolectern {__version__} evolved. It needs only Python."""\n\n'
-            f"import math\n\nTARGET = {target!r}\n"
+            f"import math\nimport re\n\nTARGET = {target!r}\n"
             f"MISSING = {sorted(NO_NUMBER)!a}",
             _READING,
             *(code for name, code in DEFINITIONS.items() if name in calls),

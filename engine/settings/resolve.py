@@ -136,6 +136,8 @@ def _with_file_read(given: Any, files: Files) -> Any:
     try:
         if path not in files:
             files[path] = kind.read(Path(path), **options) | options
+            if name := files[path].get("name"):  # a file's name may not be Unicode, as TOML must
+                files[path]["name"] = name.encode(errors="replace").decode()
         for key in (key for key in options if files[path].get(key) != options[key]):
             raise SettingError(key, "must be the same wherever one file is used.")
     except SettingError:

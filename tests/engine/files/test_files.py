@@ -41,13 +41,14 @@ def test_settings_as_people_save_them(tmp_path, variant):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (CLEAN.encode("utf-16"), "save the settings as UTF-8"),
+        (b"PK\x03\x04\0\0", "not plain text"),
         (b"[algorithm]\nrate = 0,5", "line 2"),
+        ("seed =\xa01".encode(), "no-break spaces"),
         (b"seed = 1\nSeed = 2", "given twice"),
         (b"seed = " + b"[" * 5000, "not valid TOML"),
         (b"seed = " + b"9" * 5000, "not valid TOML"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_an_unreadable_file_names_the_cause(tmp_path, content, words):
     (tmp_path / "bad.toml").write_bytes(content)
