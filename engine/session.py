@@ -6,6 +6,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from engine import limits
+from engine.cover import Cover
 from engine.errors import InputError
 from engine.progress import Progress, silently
 from engine.run import Run
@@ -28,6 +29,7 @@ class Session:
         self._branches: dict[int, Branch] = {}  # the current one's snapshot is out of date
         self._serial = 0
         self._run: Run
+        self._cover: Cover  # that of the file that was opened
         self._place: int | None = None  # the generation being shown, if it is not the latest
         self._shown: Snapshot | None = None
         self.open(start)
@@ -43,7 +45,8 @@ class Session:
         return self._place is None and self._run.finished
 
     def timeline(self) -> Timeline:
-        timeline = Timeline(tuple(self._branches.values()), self._branches[self._serial])
+        branches, current = tuple(self._branches.values()), self._branches[self._serial]
+        timeline = Timeline(branches, current, cover=self._cover)
         return timeline.having(self._run.snapshot())
 
     def snapshot(self) -> Snapshot:
@@ -85,7 +88,7 @@ class Session:
             old = old.model_copy(update={"stop": self._plan.stop})  # not those of an extension
             new = edited(old, edits)
             is_scheduled = self._plan.changes and "by_hand" not in edits
-            self.open(self._replanned(old, new) if is_scheduled else new)
+            self._begin_again(self._replanned(old, new) if is_scheduled else new)
             return
         plan = self._replanned(old, new)
         if new.algorithm != old.algorithm:
@@ -98,7 +101,7 @@ class Session:
         self._amend(self._serial, plan=plan)
 
     def restart(self) -> None:
-        self.open(self._plan)
+        self._begin_again(self._plan)
 
     # Branches
 
@@ -143,6 +146,7 @@ class Session:
         if before and _is_worth_keeping(before, start.current.plan):
             self._remember(before)
         self._branches = {branch.serial: branch for branch in (*staying, *arrivals)}
+        self._cover = start.cover
         self._resume(arrivals[start.branches.index(start.current)])
 
     def recall(self, timeline: Timeline) -> None:
@@ -157,6 +161,11 @@ class Session:
     @property
     def _plan(self) -> Settings:
         return self._branches[self._serial].plan
+
+    def _begin_again(self, settings: Settings) -> None:
+        cover = self._cover
+        self.open(settings)
+        self._cover = cover
 
     def _replanned(self, old: Settings, new: Settings) -> Settings:
         """The plan, with what was edited. Its schedule lasts until the algorithm is edited."""

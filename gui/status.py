@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.settings import Settings
-from engine.wording import STOP_REASONS, describe_best, listed
+from engine.wording import STOP_REASONS, counted, describe_best, listed
 from gui.frame import Frame
 from gui.theme import Theme, figures, font
 
@@ -54,7 +54,7 @@ class Status(QWidget):
             state = f"{STOP_REASONS[snapshot.stop_reason]} Space goes on."
         if snapshot.approximate or (self._was_playing and snapshot.stop_reason):
             self.news = ""
-        self._state = f"{state}    {last['evaluations']:,} evaluations{invalid}"
+        self._state = f"{state}    {counted(last['evaluations'], 'evaluation')}{invalid}"
         self._delay, self._was_playing = "", frame.playing
         self.setAccessibleDescription(self.progress)
         self.update()

@@ -1,6 +1,8 @@
 """Qt's controls, adjusted so that the wheel scrolls past them and Space is not stolen."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import TypeVar
 
@@ -28,6 +30,15 @@ def is_shortcut_for(event: QEvent, key: Qt.Key) -> bool:
     """Whether Qt is asking if the focused control wants this key before a shortcut takes it."""
     asking = event.type() == QEvent.Type.ShortcutOverride
     return asking and isinstance(event, QKeyEvent) and event.key() == key
+
+
+@contextmanager
+def faults_reported() -> Iterator[None]:
+    """For painting, where an exception that was left to PySide would crash the program."""
+    try:
+        yield
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
 
 
 def plain_label(text: str = "", name: str = "", *, wraps: bool = False) -> QLabel:

@@ -57,7 +57,6 @@ class Window(QMainWindow):
         self.workspace = Workspace(self.appearance.theme)
         self.status = Status()
         self.exporter = RunExporter(self, [*self.workspace.views.values()], self.settled_frame)
-        self.exporter.covers.on_opened(document)
         self.documents = Documents(self)
         self.earlier_runs = EarlierRunsMenu(self)
         self.branches = BranchMenu(self, self.engine)
@@ -88,7 +87,8 @@ class Window(QMainWindow):
         self.splitter = splitter = QSplitter(childrenCollapsible=False)
         pages = self.experiments.pages
         splitter.addWidget(self.experiments.side)
-        splitter.addWidget(stacked(self.time_bar, pages, stretching=pages))
+        splitter.addWidget(main := stacked(self.time_bar, pages, stretching=pages))
+        main.setMinimumWidth(500)  # better squeezed than pushed off the screen
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([self.form.minimumWidth(), 10_000])
         center = stacked(self.recovery, splitter, self.presenter, self.status, stretching=splitter)
@@ -136,7 +136,7 @@ class Window(QMainWindow):
         workspace.menu_wanted.connect(self._on_menu_wanted)
         workspace.stepper.generation_wanted.connect(self._move)
         workspace.docks["step"].visibilityChanged.connect(self._on_stepper_toggled)
-        workspace.edits_wanted.connect(self.form.take)
+        workspace.edits_wanted.connect(self.form.try_edits)
         workspace.lab.highlighted.connect(self._show_again)
         workspace.docks["schemata"].toggleViewAction().toggled.connect(self._show_again)
 
@@ -179,7 +179,7 @@ class Window(QMainWindow):
         if is_current and self._sought:
             (wanted, place), self._sought = self._sought, None
             if place is not None:
-                return place if wanted == number else None
+                return place if wanted == number and place < frame.snapshot.setup.size else None
         if not before or before.run != frame.run or before.selected is None:
             return None
         steps = number - before.snapshot.number
@@ -203,7 +203,6 @@ class Window(QMainWindow):
     # From the user
 
     def open(self, document: Document) -> None:
-        self.exporter.covers.on_opened(document)
         if isinstance(document, Results):
             self.experiments.open(document)
         else:
@@ -226,7 +225,7 @@ class Window(QMainWindow):
         (self.experiments.lab.exporter if is_experiment else self.exporter).report()
 
     def select(self, place: int | None) -> None:
-        if self.frame:
+        if self.frame and (place or 0) < self.frame.snapshot.setup.size:  # a view may lag
             self._show(replace(self.frame, selected=place))
             if place is not None and self.workspace.tab == "run" and not self.workspace.enlarged:
                 self.workspace.reveal("inspector")

@@ -1,5 +1,6 @@
 """A run or an experiment as one page of HTML, which needs no other file."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -111,7 +112,7 @@ def as_html(contents: Contents, pictures: Sequence[Picture], name: str = "") -> 
     is_whole = settings == contents.settings
     source = "settings.toml" if is_whole else f"{contents.kind}.evo --afresh"
     if name:
-        source = f'"{name}" --afresh' if " " in name else f"{name} --afresh"
+        source = (name if re.fullmatch(r"\w[\w.-]*", name) else f'"./{name}"') + " --afresh"
     return jinja2.Template(text, autoescape=True, trim_blocks=True).render(
         report=contents,
         version=__version__,

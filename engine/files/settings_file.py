@@ -1,7 +1,7 @@
 """Settings as TOML."""
 
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import starmap
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from engine.files.output import replacing
 from engine.files.reading import as_text, reading
 from engine.problems.tokens import plain
 from engine.settings import Settings
+
+_LINE = 100  # characters that fit across a printed report
 
 
 def read_settings(path: Path) -> dict[str, Any]:
@@ -75,30 +77,35 @@ def _write(data: dict[str, Any], command: str, path: Path) -> None:
 
 
 def compactly(data: dict[str, Any]) -> str:
-    """TOML with one line for each setting. tomli_w would give each item of a list its own."""
+    """TOML with a line for each setting that fits on one. tomli_w gives each item a line."""
+    return "\n".join(_table_lines(data, "")).strip()
+
+
+def _table_lines(table: dict[str, Any], path: str) -> Iterator[str]:
+    apart = {}
+    for key, value in table.items():
+        line = _pair(key, value, is_alone=True)
+        items = value if isinstance(value, list) else [value]
+        is_tables = items and all(isinstance(item, dict) for item in items)
+        if is_tables and (not path or len(line) > _LINE):
+            apart[path + _pair(key, 0).removesuffix(" = 0")] = value
+        else:
+            yield line
+    for name, value in apart.items():
+        for each in value if isinstance(value, list) else [value]:
+            yield f"\n[[{name}]]" if isinstance(value, list) else f"\n[{name}]"
+            yield from _table_lines(each, f"{name}.")
+
+
+def _pair(key: str, value: Any, is_alone: bool = False) -> str:
     import tomli_w
 
-    def pair(key: str, value: Any, is_alone: bool = False) -> str:
-        if isinstance(value, dict | list):
-            return tomli_w.dumps({key: 0}).removesuffix("0\n") + inline(value)
+    if not isinstance(value, dict | list):
         return tomli_w.dumps({key: value}, multiline_strings=is_alone).removesuffix("\n")
-
-    def inline(value: Any) -> str:
-        if isinstance(value, dict):
-            return f"{{ {', '.join(starmap(pair, value.items()))} }}"
-        if isinstance(value, list):
-            return f"[{', '.join(map(inline, value))}]"
-        return pair("x", value).removeprefix("x = ")
-
-    lines = [pair(key, value) for key, value in data.items() if not isinstance(value, dict)]
-    for name, table in data.items():
-        if isinstance(table, dict):
-            lines += [
-                "",
-                tomli_w.dumps({name: {}}).strip(),
-                *(pair(key, value, True) for key, value in table.items()),
-            ]
-    return "\n".join(lines).strip()
+    lead = _pair(key, 0).removesuffix("0")
+    if isinstance(value, dict):
+        return f"{lead}{{ {', '.join(starmap(_pair, value.items()))} }}"
+    return f"{lead}[{', '.join(_pair('x', item).removeprefix('x = ') for item in value)}]"
 
 
 def _lower_keys(value: Any, place: str = "") -> Any:

@@ -9,6 +9,7 @@ import numpy as np
 from engine.analysis.schemata import Schema, expectations
 from engine.analysis.statistics import ROW
 from engine.analysis.walkthrough import Phase, Walkthrough
+from engine.errors import InputError
 from engine.experiments.report import Line, Report
 from engine.population import Array
 from engine.problems.heart_rate import HeartRateFit
@@ -52,7 +53,9 @@ def _of_run(snapshot: Snapshot) -> Facts:
     return columns | {
         "total": lambda at=last: float(log["mean"][at] * setup.size),
         "found": lambda at=last: at - int(log["stall"][at]),
-        "distinct": lambda at=last: len(np.unique(snapshot.at(at).genes, axis=0)),
+        "distinct": lambda at=last: len(
+            np.unique(snapshot.at(int(log["generation"][at])).genes, axis=0)
+        ),
         "population": lambda: setup.size,
         "length": lambda: genome.length,
         "optimum": lambda: optimum.fitness if optimum else np.nan,
@@ -108,6 +111,8 @@ def _of_breeding(snapshot: Snapshot) -> Facts:
 
 def _of_bits(snapshot: Snapshot, schemata: Sequence[Schema]) -> Facts:
     def expected(n: int) -> tuple[float, float, float]:
+        if not snapshot.number:
+            raise InputError("Nothing is expected of generation 0, which has none before it.")
         algorithm = snapshot.settings.algorithm_after(snapshot.number - 1)
         previous = snapshot.at(snapshot.number - 1).latest.population
         return expectations(schemata[_nth(schemata, n)], previous, algorithm, snapshot.setup)

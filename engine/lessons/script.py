@@ -28,22 +28,23 @@ _WHOLE = ("vary", "variants", "variables", "by_hand", "stop")
 class Scene:
     step: Step
     subject: Settings | Results  # an experiment has no runs made yet
-    start: int  # the generation that it opens on
+    start: int  # the generation that it opens on; for an experiment, 1 once it has been run
 
     @property
     def end(self) -> int:
         """The generation that it goes on to, unless the run stops sooner."""
-        if not self.step.reveal or self.step.stage != "none" or isinstance(self.subject, Results):
+        if not self.step.reveal or self.step.stage != "none":
             return self.start
-        last = self.subject.stop.last_generation
-        return last if self.step.until is None else min(last, self.step.until)
+        if isinstance(self.subject, Results):
+            return 1
+        return self.subject.stop.last_generation if self.step.until is None else self.step.until
 
     def schemata(self, length: int) -> tuple[Schema, ...]:
         return tuple(Schema.read(text, length) for text in self.step.schemata)
 
     def before(self, progress: Progress = silently) -> Snapshot | Report:
         if isinstance(self.subject, Results):
-            return Report.of(self.subject)
+            return self.after() if self.start else Report.of(self.subject)
         return _run_to(self.subject, self.start, progress)
 
     def after(self) -> Snapshot | Report:
@@ -135,12 +136,17 @@ def _subject(source: str, values: dict[str, Any]) -> Settings | Results:
 
 def _check(scene: Scene) -> None:
     step, subject = scene.step, scene.subject
-    if step.until is not None and step.until < scene.start:
-        raise SettingError("until", f"must be at least {scene.start:,}, where the last step ended.")
     if isinstance(subject, Results):
-        if step.schemata or step.stage != "none":
-            raise InputError("an experiment can have no stage and no schemata.")
-    elif step.schemata:
+        if step.schemata or step.stage != "none" or step.until is not None:
+            raise InputError("an experiment can have no until, no stage and no schemata.")
+        return
+    if step.until is not None and step.until > (last := subject.stop.last_generation):
+        raise SettingError("until", f"is past the run's end; set stop.generations above {last:,}.")
+    if step.until is not None and step.until < scene.start:
+        raise SettingError(
+            "until", "is before the end of the last step; give that an earlier until."
+        )
+    if step.schemata:
         if subject.encoding.kind != "binary":
             raise SettingError("schemata", "need the binary encoding.")
         scene.schemata(subject.setup(subject.algorithm).genome.length)

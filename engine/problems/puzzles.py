@@ -93,7 +93,9 @@ class Queens(OrderProblem):
         rows, pairs = solutions.reshape(-1, self.size), 0
         for diagonal in self.diagonals(rows):
             cells = diagonal + starts(len(rows), 2 * self.size)
-            queens = np.bincount(cells.ravel(), minlength=2 * rows.size).reshape(len(rows), -1)
+            queens = np.bincount(cells.ravel(), minlength=2 * rows.size).reshape(
+                len(rows), 2 * self.size
+            )
             pairs += (queens * (queens - 1)).sum(axis=1) / 2
         return np.reshape(pairs, solutions.shape[:-1])
 

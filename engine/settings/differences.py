@@ -19,7 +19,10 @@ def change_notes(settings: Settings) -> dict[int, str]:
 
 def contrast(original: Settings, other: Settings) -> str:
     """All that sets one run of a problem apart from another, each from when it first does."""
-    parts = [*_differences(original.encoding, other.encoding, _CONTRAST)]
+    old, new = original.encoding, other.encoding
+    parts = [_CONTRAST.format(name="encoding", old=old.kind, new=new.kind)]
+    if old.kind == new.kind:
+        parts = [*_differences(old, new, _CONTRAST)]
     if original.seed != other.seed:
         parts.append(_CONTRAST.format(name="seed", old=original.seed, new=other.seed))
     if original.by_hand != other.by_hand:

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from engine.cover import Cover
 from engine.experiments.exports import EXPORTS
 from engine.experiments.report import Report
 from engine.experiments.tables import summary_sheet
@@ -36,8 +37,11 @@ class ExperimentExporter(Reporter[Exhibit]):
         self.menu.addAction("Copy summary", self.copy_summary)
 
     def covered(self, exhibit: Exhibit) -> Report:
-        report = exhibit.report
-        return replace(report, results=replace(report.results, cover=self.covers.current))
+        report, cover = exhibit.report, self.covers.of(self.cover_of(exhibit))
+        return replace(report, results=replace(report.results, cover=cover))
+
+    def cover_of(self, frame: Exhibit) -> Cover:
+        return frame.report.results.cover
 
     def contents(self, frame: Exhibit) -> Contents:
         return of_experiment(self.covered(frame))

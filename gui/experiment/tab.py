@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QStackedWidget
+from shiboken6 import isValid
 
 from engine.errors import InputError
 from engine.experiments.results import Results
@@ -120,7 +121,7 @@ class ExperimentTab(QObject):
                 for action in menu.actions()
                 if action.isEnabled() and not action.property("anywhere")
             ]
-        for action in self._silenced:
+        for action in filter(isValid, self._silenced):  # the list of branches is made anew
             action.setEnabled(not shown)
         lab.start.setEnabled(shown)
         window.controls.export_button.setMenu((lab if shown else window).exporter.menu)

@@ -139,6 +139,7 @@ class Exporter(QObject, Generic[S]):
         box = QMessageBox(QMessageBox.Icon.Question, "Evolectern", question, yes | no, self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setDefaultButton(no)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         return box.exec() == yes
 
     @contextmanager

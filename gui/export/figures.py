@@ -38,7 +38,8 @@ def off_screen(kind: type[View[S]], choices: dict[str, Any], size: QSize) -> Ite
         yield view
     finally:
         view.close()
-        view.deleteLater()
+        for widget in (view, view.controls):  # those have no parent, and would keep it alive
+            widget.deleteLater()
 
 
 class Page(Generic[S]):

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any
 
 from engine.cover import Cover
 from engine.files.reports import Contents
@@ -14,24 +13,23 @@ from gui.views.base import S
 
 
 class Covers:
-    """The user's own; but a file that came with one keeps it, for as long as it is open."""
+    """What the user has made of each cover that a file came with. The blank one is her own."""
 
     def __init__(self) -> None:
-        self._own = self.current = Cover()
+        self.edited: dict[Cover, Cover] = {}
 
-    def on_opened(self, document: Any) -> None:
-        theirs = getattr(document, "cover", Cover())
-        self.current = self._own if theirs == Cover() else theirs
-
-    def take(self, cover: Cover) -> None:
-        if cover != self.current:
-            self._own = self.current = cover
+    def of(self, original: Cover) -> Cover:
+        return self.edited.get(original, original)
 
 
 class Reporter(Exporter[S]):
     @cached_property
     def covers(self) -> Covers:
         return Covers()
+
+    def cover_of(self, frame: S) -> Cover:
+        """As it was when it was opened."""
+        raise NotImplementedError
 
     def contents(self, frame: S) -> Contents:
         raise NotImplementedError
@@ -42,9 +40,10 @@ class Reporter(Exporter[S]):
     def report(self) -> None:
         frame = self.at_its_end(self._frame())
         figures = [figure for figure in self.menus if figure.suits(frame)]
-        dialog = ReportDialog(self._window, self.covers.current, figures)
+        original = self.cover_of(frame)
+        dialog = ReportDialog(self._window, self.covers.of(original), figures)
         is_wanted = dialog.exec()
-        self.covers.take(dialog.cover)
+        self.covers.edited[original] = dialog.cover
         dialog.deleteLater()
         if is_wanted:
             with suppress(CancelledError):

@@ -10,12 +10,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+from engine.cover import Cover
 from engine.files import running
 from engine.files.logs import individuals_bytes, log_rows, write_individuals, write_log
 from engine.files.models import write_model, write_predictions, write_python
 from engine.files.reports import Contents, of_run
 from engine.files.saved_run import save_run
 from engine.files.settings_file import write_settings
+from engine.problems.programme import Programme
 from engine.problems.supervised import Supervised
 from engine.problems.trees import TreeProblem
 from engine.progress import CancelledError, Progress
@@ -83,6 +85,8 @@ class RunExporter(Reporter):
 
     def print_programme(self) -> None:
         frame = self._frame()
+        if not isinstance(frame.head.setup.problem, Programme):  # another has just been opened
+            return
         if frame.head.flaw:
             self.failed.emit(f"{frame.head.flaw}.")
         elif path := self._ask_file("programme.pdf"):
@@ -90,7 +94,10 @@ class RunExporter(Reporter):
                 write_programme(Frame(frame.timeline, frame.head), path)
 
     def covered(self, frame: Frame) -> Timeline:
-        return replace(frame.timeline, cover=self.covers.current)
+        return replace(frame.timeline, cover=self.covers.of(frame.timeline.cover))
+
+    def cover_of(self, frame: Frame) -> Cover:
+        return frame.timeline.cover
 
     def contents(self, frame: Frame) -> Contents:
         return of_run(self.covered(frame))
@@ -182,4 +189,5 @@ class RunExporter(Reporter):
         try:
             yield report
         finally:
+            dialog.reset()  # or it could still appear, over the next dialog
             dialog.deleteLater()

@@ -50,5 +50,9 @@ def search(query: str) -> list[Section]:
     def has_all(text: str) -> bool:
         return all(word in text.casefold() for word in words)
 
+    def remoteness(section: Section) -> tuple[bool, ...]:
+        is_named = {*words} <= {*re.findall(r"\w+", section.heading.casefold())}
+        return not is_named, not has_all(section.heading), section.page != GLOSSARY
+
     found = [s for page in pages() for s in sections(page) if has_all(f"{s.heading} {s.text}")]
-    return sorted(found, key=lambda each: (not has_all(each.heading), each.page != GLOSSARY))
+    return sorted(found, key=remoteness)

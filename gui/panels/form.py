@@ -182,9 +182,12 @@ class Form(QScrollArea):
             self._lay_out()
 
     def try_edit(self, key: str, value: Any) -> bool:
-        """Take a value from a field elsewhere, or say why not."""
+        return self.try_edits({key: value})
+
+    def try_edits(self, edits: dict[str, Any]) -> bool:
+        """Take values from elsewhere, or say why not."""
         try:
-            self.take({key: value})
+            self.take(edits)
         except SettingError as error:
             name = error.key.rpartition(".")[2]
             self.refused.emit(f"The {name} {error.reason.replace(', not None', '')}")

@@ -19,6 +19,7 @@ _ROWS = 200
 class Preview(QDialog):
     def __init__(self, parent: QWidget, problem: Problem) -> None:
         super().__init__(parent)
+        self.finished.connect(self.deleteLater)
         self.setWindowTitle("What was read")
         summary, columns = problem.preview()
         rows = list(islice(zip(*columns.values(), strict=True), _ROWS))

@@ -91,7 +91,8 @@ class RunningLab(QObject):
     def _plan(self) -> None:
         head = self._window.settled_frame().head
         fit = head.setup.problem
-        assert isinstance(fit, HeartRateFit)
+        if not isinstance(fit, HeartRateFit):  # another problem has just been opened
+            return
         doubts = ["The fit has not been run yet."] * (not head.number) + fit.cautions(head.solution)
         if runner := _ask_runner(self._window, self._runner, [*fit.scores(head.solution), *doubts]):
             self._runner = runner

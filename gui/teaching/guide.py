@@ -59,9 +59,9 @@ class Guide(QObject):
         panel.back.triggered.connect(lambda: self.go_to(self.index - 1))
         panel.steps.activated.connect(self.go_to)
         panel.close_button.clicked.connect(self.leave)
-        panel.settings.toggled.connect(self._arrange)
         window.presenter.zoomed.connect(self._arrange)
         window.appearance.changed.connect(panel.set_theme)
+        panel.hide()
         window.splitter.insertWidget(0, panel)
         panel.addActions([panel.back, panel.forward])
 
@@ -93,7 +93,8 @@ class Guide(QObject):
         return scenes[self.index] if self.index < len(scenes) else None
 
     def go_to(self, index: int) -> None:
-        assert self.script
+        if not self.script:
+            return
         self._put_down()
         self.index = index
         self.panel.steps.setCurrentIndex(index)
@@ -118,15 +119,16 @@ class Guide(QObject):
             if not self._is_on_screen(subject):
                 window.open(Timeline.of(subject))
             window.engine.ask(lambda session: None)  # which pauses
-            window.engine.send(partial(Worker.pause_at, number=scene.end))
+            window.engine.send(partial(Worker.pause_at, number=max(scene.end, scene.start + 1)))
             window.settled_frame()
             self._stage.set_run(scene)
             wanted = min(scene.end, 1000) - scene.start
             paces = [place for place, pace in enumerate(PACES) if pace * _SECONDS >= wanted]
             window.controls.speed.setValue(max(1, paces[0]) if wanted else self._speed)
         window.status.say("")
+        has_results = isinstance(subject, Report) and subject.results.is_complete
         self.parts = [("", said), ("Predict", asked)]
-        self._become(State.ASKING if scene.step.reveal else State.DONE)
+        self._become(State.ASKING if scene.step.reveal or has_results else State.DONE)
 
     def _is_on_screen(self, snapshot: Snapshot) -> bool:
         shown = self._window.settled_frame()
@@ -148,6 +150,7 @@ class Guide(QObject):
             window.experiments.lab.toggle()
         elif (phase := phase_of(scene)) is not None:
             stepper = window.workspace.stepper
+            self._stage.choose_tab(scene)
             if self._walk.isActive() and stepper.walk:  # a second press hurries it
                 stepper.choose("step", stepper.walk.last(phase))
             else:
@@ -210,6 +213,7 @@ class Guide(QObject):
         self._task = task = Task(self, work)
         task.succeeded.connect(partial(deliver, then))
         task.failed.connect(partial(deliver, self._on_failed))
+        task.finished.connect(partial(deliver, self._on_failed, "This step could not be made."))
         self._become(State.WORKING)
         task.start()
 
@@ -239,10 +243,19 @@ class Guide(QObject):
         self._window.engine.send(partial(Worker.pause_at, number=None))
 
     def _arrange(self) -> None:
-        window = self._window
-        self.panel.setVisible(self.script is not None)
-        is_wanted = not self.script or self.panel.settings.isChecked()
-        window.experiments.side.setVisible(is_wanted and not window.presenter.action.isChecked())
+        """The settings move into the panel, since a projector has no room for both."""
+        window, panel, side = self._window, self.panel, self._window.experiments.side
+        is_presenting = window.presenter.action.isChecked()
+        panel.settings.setChecked(False)
+        panel.settings.setEnabled(not is_presenting)
+        if self.script:
+            panel.settings_page.addWidget(side)
+        elif window.splitter.indexOf(side) < 0:
+            window.splitter.insertWidget(1, side)
+            window.splitter.setSizes([0, window.form.minimumWidth(), 10_000])
+        side.setVisible(not is_presenting)
+        panel.setVisible(self.script is not None)
+        self._stage.make_room()
 
 
 def _open(scene: Scene, progress: Progress) -> tuple[Snapshot | Report, Opening]:

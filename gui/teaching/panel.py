@@ -5,7 +5,14 @@ from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFrame, QTextBrowser, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QStackedWidget,
+    QTextBrowser,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from engine.lessons.quoting import Piece
 from gui.theme import Theme
@@ -29,7 +36,9 @@ class LessonPanel(QWidget):
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.text.document().setDocumentMargin(10)
         self.settings = CheckBox("Settings")
-        self.settings.setToolTip("Show the settings too, to try something of your own")
+        self.settings.setToolTip(
+            "Show the settings in place of the text, to try something of your own"
+        )
         self.back, self.forward = QAction("Back", self), QAction("Next", self)
         buttons: list[QToolButton] = [outlined(""), tool_button("")]
         for action, keys, button in zip(
@@ -44,7 +53,12 @@ class LessonPanel(QWidget):
         column.setSpacing(5)
         column.addWidget(beside(self.title, self.close_button, stretching=self.title))
         column.addWidget(self.steps)
-        column.addWidget(self.text, stretch=1)
+        self.settings_page = QVBoxLayout(holder := QWidget())
+        self.settings_page.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(pages := QStackedWidget(), stretch=1)
+        for page in (self.text, holder):
+            pages.addWidget(page)
+        self.settings.toggled.connect(lambda is_on: pages.setCurrentIndex(int(is_on)))
         column.addWidget(beside(self.settings, *buttons, stretching=self.settings))
         self._parts: Sequence[tuple[str, Sequence[Piece]]] = ()
         self.set_theme(theme)
@@ -52,11 +66,16 @@ class LessonPanel(QWidget):
     def set_theme(self, theme: Theme) -> None:
         self._theme = theme
         self.setFixedWidth(round(_WIDTH * theme.zoom))
-        self.show_parts(self._parts)
+        self._write()
 
     def show_parts(self, parts: Sequence[tuple[str, Sequence[Piece]]]) -> None:
         """Any that has a heading is set in a box."""
-        self._parts, theme = parts, self._theme
+        self._parts = parts
+        self.settings.setChecked(False)
+        self._write()
+
+    def _write(self) -> None:
+        parts, theme = self._parts, self._theme
         html = "".join(self._part(heading, pieces) for heading, pieces in parts if pieces)
         self.text.setHtml(f'<div style="font-size: {round(_TYPE * theme.zoom)}px">{html}</div>')
         if len(parts) > 2:  # what has just been revealed is at the end

@@ -19,6 +19,7 @@ from gui.workspace import LAYOUTS
 if TYPE_CHECKING:
     from gui.window import Window
 
+_ROOMY = 1150  # pixels, for the panel and two columns of views
 _TABS = {"step": "step", "lineage": "lineage", "founders": "lineage", "schemata": "schemata"}
 
 
@@ -53,8 +54,12 @@ class Stage:
     def __init__(self, window: "Window") -> None:
         self._window = window
         self._undoing: list[Callable[[], object]] = []
+        self._framed: str | None = None
+        self._enlarged: str | None = None
 
     def clear(self) -> None:
+        self._framed = None
+        self.make_room()
         while self._undoing:
             self._undoing.pop()()
 
@@ -82,6 +87,17 @@ class Stage:
                 self._undoing.append(workspace.docks["convergence"].raise_)
             workspace.reveal(name)
             self._light(dock, workspace.views[name], scene)
+            self._framed = name
+            self.make_room()
+
+    def make_room(self) -> None:
+        """In presenter mode on a small screen, the framed view stands alone."""
+        window = self._window
+        is_tight = window.screen().size().width() < _ROOMY * window.appearance.theme.zoom
+        wanted = self._framed if is_tight and window.presenter.action.isChecked() else None
+        if wanted != self._enlarged:
+            self._enlarged = wanted
+            window.workspace.enlarge(wanted)
 
     def set_chart(self, scene: Scene) -> None:
         """Once its experiment has results."""
@@ -94,6 +110,8 @@ class Stage:
         light = Spotlight(holder)
         self._undoing += [light.deleteLater, light.hide]
         wanted = {label.casefold() for label in scene.step.tick}
+        for label in wanted - {switch.text().casefold() for switch in view.switches}:
+            self._window.complain(f'{view.title} has no switch "{label}" for the lesson to tick.')
         for switch in view.switches:
             if switch.text().casefold() in wanted and not switch.isChecked():
                 switch.setChecked(True)

@@ -84,8 +84,10 @@ class View(QWidget, Generic[S]):
         if not self.isVisible():
             return
         applies = self.suits(frame)
-        self._excuse.setHidden(applies)
-        self.controls.setEnabled(applies)
+        if self._excuse.isHidden() != applies:
+            self._excuse.setHidden(applies)
+            for part in (self.controls, *self._parts()):
+                part.setEnabled(applies)
         if not applies:
             vars(self).pop("frame", None)
             self._excuse.raise_()
@@ -94,6 +96,10 @@ class View(QWidget, Generic[S]):
             self.frame, self._waiting = frame, None
             self.refresh()
             self.new_run = False
+
+    def _parts(self) -> list[QWidget]:
+        items = map(self.column.itemAt, range(self.column.count()))
+        return [widget for item in items if item and (widget := item.widget())]
 
     def refresh(self) -> None:
         """Bring the picture up to date with the frame, the theme and the choices."""

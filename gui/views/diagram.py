@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gui.theme import Theme
 from gui.views.base import Figure, View
 from gui.views.sketch import Sketch
+from gui.widgets import faults_reported
 
 
 class Pad(QWidget):
@@ -37,7 +38,7 @@ class Pad(QWidget):
         painter.restore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, faults_reported():
             painter.fillRect(self.rect(), self._view.theme.color("paper"))
             if self._view.ready:
                 self.paint(painter)

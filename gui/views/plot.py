@@ -1,6 +1,5 @@
 """A figure with axes. pyqtgraph does the axes, zooming and panning; a view paints on a canvas."""
 
-import sys
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -15,7 +14,7 @@ from gui.theme import Theme
 from gui.views.axis import HUGE, Axis, Span
 from gui.views.base import Figure, S
 from gui.views.canvas import Canvas
-from gui.widgets import tool_button
+from gui.widgets import faults_reported, tool_button
 
 
 class _Layer(pg.GraphicsObject):
@@ -32,12 +31,9 @@ class _Layer(pg.GraphicsObject):
 
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.save()
-        try:
+        with faults_reported():
             self._paint(painter)
-        except Exception as error:  # left to PySide, it would crash the program
-            sys.excepthook(type(error), error, error.__traceback__)
-        finally:
-            painter.restore()
+        painter.restore()
 
 
 class Plot(Figure[S]):

@@ -145,7 +145,8 @@ class SchemaLab(Plot):
         self._complaint = sentence
         self.field.setProperty("wrong", bool(sentence) and bool(self.field.text()))
         self.field.style().polish(self.field)
-        self.refresh()
+        if self.ready:
+            self.refresh()
 
     def _add(self, new: list[Schema]) -> None:
         tracked = tuple(dict.fromkeys([*self.tracked(self.frame), *new]))

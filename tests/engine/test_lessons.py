@@ -50,6 +50,7 @@ def test_claims_are_chains_of_comparisons():
     [
         ("{bset}", 'did you mean "best"'),
         ("{best[9]}", "there is no best[9]"),
+        ("{bound[1]}", "Nothing is expected of generation 0"),
         ("{share}", "needs a number"),
         ("{best:>99}", "no way to write a number"),
         ("{best.__class__}", "not a formula"),

@@ -5,7 +5,7 @@ from engine.files.examples import examples
 from engine.files.sources import read_source
 from engine.problems.catalogue import PROBLEMS
 from engine.settings import resolve
-from engine.settings.differences import change_notes
+from engine.settings.differences import change_notes, contrast
 from engine.settings.editing import edited
 from tests.helpers import finished, make, onemax
 
@@ -126,6 +126,11 @@ def test_a_problem_alone_is_a_good_run(kind):
     run, optimum = finished(settings, range(5)), known.fitness if known else 52.899
     gaps = sorted(abs(run.log(i)["best_so_far"][-1] - optimum) for i in range(5))
     assert gaps[2] <= 0.02 * max(1, abs(optimum))
+
+
+def test_runs_with_different_encodings_are_told_apart():
+    bits, reals = (resolve({"problem": "sphere", "encoding": kind}) for kind in ("binary", "real"))
+    assert contrast(bits, reals).startswith("encoding real, not binary")
 
 
 @pytest.mark.parametrize("name", examples())

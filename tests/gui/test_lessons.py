@@ -74,11 +74,28 @@ def test_figures_follow_a_changed_run_and_a_broken_claim_is_owned_up_to(user):
     assert "otherwise than the lesson expects" in parts(guide)["Note"]
 
 
+def test_a_lesson_fits_a_projector_with_its_settings_and_in_presenter_mode(user):
+    guide = begin(user, "search")
+    guide.panel.settings.setChecked(True)
+    assert user.window.form.isVisible() and user.window.minimumSizeHint().width() <= 1280
+    user.window.presenter.action.trigger()
+    user.settle()
+    assert user.window.minimumSizeHint().width() <= 1280
+
+
 def test_a_teachers_own_lesson_stays_text_and_a_bad_one_is_named(user, tmp_path):
     (tmp_path / "ones.toml").write_text("[problem]\nkind = 'onemax'\nlength = 7")
     lesson = tmp_path / "mine.toml"
     lesson.write_text("[[steps]]\nsource = 'ones.toml'\nsay = '<b>{length}</b> bits'")
     assert begin(user, lesson).panel.text.toPlainText().strip() == "<b>7</b> bits"
+    lesson.write_text(
+        "[[steps]]\nsource = 'ones.toml'\nset = { experiment.repeats = 3 }\nreveal = 'Done'\n"
+        "[[steps]]\nsay = '{median[1]} ones'\nview = 'boxes'"
+    )
+    guide = begin(user, lesson)
+    guide.go_to(1)
+    user.wait(lambda: guide.state == State.DONE)
+    assert guide.panel.text.toPlainText().strip() == "7 ones"
     lesson.write_text("[[steps]]\nsource = 'ones.toml'\nview = 'convergance'")
     user.window.teaching.teach(str(lesson))
     assert 'step 1, view: "convergance"' in user.window.findChild(QMessageBox).text()

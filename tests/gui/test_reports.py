@@ -71,14 +71,17 @@ def test_an_experiments_report_opens_again(user, report):
 def test_a_files_name_and_notes_stay_with_it_alone(launch, folder, tmp_path):
     main(["run", "goldberg", "--out", str(tmp_path / "theirs"), "--author", "Group 9"])
     user = launch()
-    covers = user.window.exporter.covers
-    covers.take(Cover(author="Group 1"))
+    exporter = user.window.exporter
+    exporter.covers.edited[Cover()] = Cover(author="Group 1")
+    user.step(2)
     user.open(tmp_path / "theirs" / "run.evo")
     user.window.save()
     user.wait((folder / "run.evo").exists)
     assert open_document(str(folder / "run.evo")).cover.author == "Group 9"
-    user.open("onemax")
-    assert covers.current.author == "Group 1"
+    for author in ("Group 1", "Group 9"):
+        user.window.earlier_runs.undo.trigger()
+        user.settle()
+        assert exporter.covered(user.window.frame).cover.author == author
 
 
 def test_compact_settings_read_back():
