@@ -48,24 +48,24 @@ class Rounds(Orders):
 
     variety = "Edges that differ"
 
-    def successors(self, genes: Array) -> Array:
-        """For each item, the one that comes after it."""
-        following = np.empty(genes.size, self.dtype)
+    def neighbours(self, genes: Array, side: int) -> Array:
+        """For each item, the one that comes after it (1), or before it (-1)."""
+        found = np.empty(genes.size, self.dtype)
         rows = genes.reshape(-1, self.length)
-        following[rows + starts(len(rows), self.length)] = np.roll(rows, -1, axis=1)
-        return following.reshape(genes.shape)
+        found[rows + starts(len(rows), self.length)] = np.roll(rows, -side, axis=1)
+        return found.reshape(genes.shape)
 
     def distance(self, one: Array, other: Array) -> Array:
-        one, other = map(self.successors, np.broadcast_arrays(one, other))
-        return 1 - self._shared(one, other).sum(axis=-1) / self.length
+        return 1 - np.count_nonzero(self._shared(one, other), axis=-1) / self.length
 
     def diversity(self, genes: Array) -> Array:
-        following = self.successors(sampled(genes))
-        return unless_alike(1 - self._shared(following, partners(following)).mean((-2, -1)), genes)
+        some = sampled(genes)
+        return unless_alike(1 - self._shared(some, partners(some)).mean((-2, -1)), genes)
 
-    def _shared(self, mine: Array, theirs: Array) -> Array:
-        """From successors: whether the other has each of my edges, in either direction."""
-        return (mine == theirs) | (np.take_along_axis(theirs, mine, -1) == np.arange(self.length))
+    def _shared(self, one: Array, other: Array) -> Array:
+        """Whether the other has the edge that leaves each of one's items, in either direction."""
+        following = self.neighbours(one, 1)
+        return (following == self.neighbours(other, 1)) | (following == self.neighbours(other, -1))
 
 
 class Permutation(Encoding):

@@ -32,7 +32,7 @@ def plan_sheet(programme: Programme, solution: Any) -> Sheet:
     if flaw := programme.flaw(solution):
         raise InputError(" ".join([f"{flaw}.", *programme.cautions(solution)[:1]]))
     plan = programme.rounded(solution)
-    ends = np.interp(np.arange(len(plan)) + 1, programme.minutes, programme.rates(plan[None])[0])
+    ends = np.interp(np.arange(len(plan)) + 1, programme.minutes, programme.course(plan))
     rows = [
         [str(minute), f"{speed:.1f}", f"{rate:.0f}", f"{distance:.2f}"]
         for minute, (speed, rate, distance) in enumerate(
@@ -70,7 +70,7 @@ def _write_plan(snapshot: Snapshot, path: Path) -> None:
 
 def _write_fit(snapshot: Snapshot, path: Path) -> None:
     fit: Any = snapshot.setup.problem
-    (times, rates), residuals = fit.run.readings, fit.residuals(snapshot.solution[None])[0]
+    (times, rates), residuals = fit.run.readings, fit.course(snapshot.solution)
     speeds = fit.run.speed[np.isfinite(fit.run.heart_rate)]
     columns = np.column_stack((times, speeds, rates, rates - residuals, residuals)).round(3)
     rows = ([*row, int(place >= fit.trained)] for place, row in enumerate(columns.tolist()))

@@ -143,12 +143,15 @@ class HeartRateFit(RunnerProblem):
         predicted = self.heart.follow(solutions, self.run)
         return np.subtract(self.run.readings[1], predicted, out=predicted)
 
+    def _course(self, solution: Array) -> Array:
+        return self.residuals(solution[None])[0]
+
     def costs(self, solutions: Array) -> Array:
         return _root_mean_square(self.residuals(solutions)[:, : self.trained])
 
     def metrics(self, solution: Array) -> dict[str, float]:
         rates = self.run.readings[1]
-        ours, flat = self.residuals(solution[None])[0], rates - self.flat
+        ours, flat = self.course(solution), rates - self.flat
         seen, unseen = slice(self.trained), slice(self.trained, None)
         errors = {"rmse": ours[seen], "flat_rmse": flat[seen]}
         if self.trained < len(rates):

@@ -134,11 +134,11 @@ class Programme(RunnerProblem):
         """The ceiling, in beats a minute."""
         return self.ceiling * (220 - self.age)
 
-    @cached_property
+    @property
     def minutes(self) -> Array:
         return np.arange(self.points) / _STEPS
 
-    @cached_property
+    @property
     def target(self) -> Array:
         """A fifth of the time is for warming up, and a fifth for cooling down."""
         middle = (self.zone_from + self.zone_to) / 2
@@ -187,8 +187,11 @@ class Programme(RunnerProblem):
         cost = (misses * misses).mean(axis=1) + (changes * changes).mean(axis=1)
         return cost + PENALTY * (rates.max(axis=1) > self.limit) * rates.max(axis=1) / self.limit
 
+    def _course(self, solution: Array) -> Array:
+        return self.rates(solution[None])[0]
+
     def peak(self, plan: Array) -> float:
-        return float(self.rates(plan[None]).max())
+        return float(self.course(plan).max())
 
     def rounded(self, plan: Array) -> Array:
         """To tenths, as on a treadmill; downward, if the nearest would cross the ceiling."""
@@ -201,7 +204,7 @@ class Programme(RunnerProblem):
         return f"No plan under the ceiling of {self.limit:.0f} bpm has been found"
 
     def metrics(self, solution: Array) -> dict[str, float]:
-        rates, (low, high) = self.rates(solution[None])[0], self.zone
+        rates, (low, high) = self.course(solution), self.zone
         return {
             "peak": float(rates.max()),
             "ceiling": self.limit,
@@ -220,14 +223,17 @@ class Programme(RunnerProblem):
         ]
 
     def cautions(self, solution: Array) -> list[str]:
-        doubts = self.heart.doubts(self.values, self.known_speeds)
+        doubts = self._doubts
         return [*self._shortfalls(solution), *self._overreach(), *weakness(self.known.r2), *doubts]
+
+    @cached_property
+    def _doubts(self) -> list[str]:
+        return self.heart.doubts(self.values, self.known_speeds)
 
     def _shortfalls(self, plan: Array) -> Iterator[str]:
         slowest, fastest = self.speeds
-        least, most, rates = self.rates(
-            np.array([*(np.full_like(plan, x) for x in self.speeds), plan])
-        )
+        least, most = (self.course(np.full_like(plan, speed)) for speed in self.speeds)
+        rates = self.course(plan)
         if least.max() > self.limit:
             yield f"There is none: even {number(slowest)} km/h throughout crosses it."
         elif most.max() < self.zone[0]:

@@ -1,5 +1,7 @@
 """What the running lab's two problems share: a student, and a model of her heart."""
 
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -60,6 +62,17 @@ class RunnerProblem(NumericProblem):
     def costs(self, solutions: Array) -> Array:
         """Of solutions (count, variables)."""
         raise NotImplementedError
+
+    def course(self, solution: Array) -> Array:
+        """One solution's residuals, or its heart rates. Several views ask for the same few."""
+        return self._remembered(solution.astype(float).tobytes())
+
+    def _course(self, solution: Array) -> Array:
+        raise NotImplementedError
+
+    @cached_property
+    def _remembered(self) -> Callable[[bytes], Array]:
+        return lru_cache(maxsize=6)(lambda solution: self._course(np.frombuffer(solution)))
 
     def evaluate(self, solutions: Array) -> Array:
         rows, at_once = solutions.reshape(-1, solutions.shape[-1]), _NUMBERS_AT_ONCE // self.points

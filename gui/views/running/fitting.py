@@ -83,7 +83,7 @@ class Residuals(OfFit, Plot):
     beside = "convergence"
 
     def refresh(self) -> None:
-        self._residuals = self.problem.residuals(self.solution[None])[0]
+        self._residuals = self.problem.course(self.solution)
         largest = np.nan_to_num(np.abs(self._residuals), nan=1).max().clip(1, 1e6)
         step, (first, last) = round_up(largest / 4), self.span
         reach, room = step * np.ceil(1.05 * largest / step), 0.01 * (last - first)
