@@ -1,5 +1,6 @@
-"""Writes docs/reference.md from the parameters' declarations."""
+"""Writes docs/reference.md from the declarations of the parameters and of the command line."""
 
+from argparse import Action, ArgumentParser, _SubParsersAction
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from engine.problems.formula import Formula, Textbook
 from engine.problems.python import PythonFunction
 from engine.settings import Algorithm, ByHand, Settings, Stop
 from engine.settings.methods import METHODS
+from main import _parser
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 TABLES = {"algorithm": Algorithm, "stop": Stop, "by_hand": ByHand, "experiment": Design}
@@ -58,9 +60,42 @@ def kinds(key: str, slot: Parameter) -> Iterator[str]:
         yield from parameters(kind)
 
 
+def spelling(argument: Action) -> str:
+    """As in the usage line. Argparse's own wording varies with Python's version and the screen."""
+    value = "|".join(argument.choices) if argument.choices else str(argument.metavar or "")
+    if argument.option_strings:
+        return f"{argument.option_strings[-1]} {value}".strip()
+    return {"?": "[{}]", "*": "[{}...]", "+": "{}..."}.get(str(argument.nargs), "{}").format(value)
+
+
+def sentence(text: str | None) -> str:
+    return f"{text[0].upper()}{text[1:]}." if text else ""
+
+
+def command(parser: ArgumentParser, purpose: str | None) -> Iterator[str]:
+    arguments = [each for each in parser._actions if each.dest != "help"]
+    arguments.sort(key=lambda each: bool(each.option_strings))
+    usage = [spelling(each) for each in arguments if each.required or not each.option_strings]
+    if len(usage) < len(arguments):
+        usage.append("[options]")
+    yield f"\n### `{parser.prog}`\n\n{sentence(purpose)}"
+    if arguments:
+        yield f"\n```\n{' '.join([parser.prog, *usage])}\n```\n\n| Argument | Meaning |\n|---|---|"
+    for each in arguments:
+        yield row(f"`{spelling(each)}`", sentence(each.help))
+
+
+def commands() -> Iterator[str]:
+    yield "\n## Commands\n\nEach takes `--help`, and `evolectern --version` prints the version."
+    listing = next(each for each in _parser()._actions if isinstance(each, _SubParsersAction))
+    for entry in listing._choices_actions:
+        yield from command(listing.choices[entry.dest], entry.help)
+
+
 def lines() -> Iterator[str]:
     yield "# Reference\n"
-    yield "Every setting, problem, operator and example. [Settings](settings.md) explains the file."
+    yield "Every setting, problem, operator, [example](#examples) and [command](#commands)."
+    yield "[Settings and the command line](settings.md) explains the file and the output."
     yield "This page is made from the source by `scripts/write_reference.py`.\n\n## Top level"
     yield from parameters(Settings, only=("format", "seed"))
     for name, table in TABLES.items():
@@ -76,6 +111,7 @@ def lines() -> Iterator[str]:
     yield "\n## Examples\n\n| Name | Title | What to look for |\n|---|---|---|"
     for name, example in examples().items():
         yield row(f"`{name}`", example.title, example.description)
+    yield from commands()
 
 
 def page() -> str:
