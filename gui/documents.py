@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from engine.errors import InputError, SettingError
 from engine.files.examples import examples
 from engine.files.sources import Document, is_recording, is_saved, open_document
-from gui.export.exporter import last_folder
+from gui.export.saver import last_folder
 from gui.menus import ExamplesMenu, RecentFilesMenu
 from gui.panels.trust import ask_trust, may_run
 from gui.task import Task

@@ -1,8 +1,9 @@
-"""Work that is done in the background, and can be cancelled."""
+"""Long work, mostly in the background, that shows its progress and can be cancelled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from PySide6.QtCore import QObject, QThread, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from engine.errors import InputError
@@ -27,7 +28,7 @@ class Task(QThread):
 
     def start_in_view(self, window: QWidget, label: str) -> None:
         """Start, and show its progress if it takes long."""
-        dialog = progress_dialog(window, label)
+        dialog = _progress_dialog(window, label)
         dialog.canceled.connect(self.requestInterruption)
         ticker = QTimer(self, interval=100)
         ticker.timeout.connect(lambda: dialog.setValue(int(self.done * STEPS)))
@@ -60,7 +61,25 @@ class Task(QThread):
             raise CancelledError
 
 
-def progress_dialog(window: QWidget, label: str) -> QProgressDialog:
+@contextmanager
+def waiting(window: QWidget, label: str) -> Iterator[Progress]:
+    """In place of a task, for work that has to be done in the window's own thread."""
+    dialog = _progress_dialog(window, label)
+    dialog.setWindowModality(Qt.WindowModality.WindowModal)
+
+    def report(done: float) -> None:
+        dialog.setValue(int(done * STEPS))
+        if dialog.wasCanceled():
+            raise CancelledError
+
+    try:
+        yield report
+    finally:
+        dialog.reset()  # or it could still appear, over the next dialog
+        dialog.deleteLater()
+
+
+def _progress_dialog(window: QWidget, label: str) -> QProgressDialog:
     dialog = QProgressDialog(label, "Cancel", 0, STEPS + 1, window, minimumDuration=400)
     dialog.setWindowTitle("Evolectern")
     return dialog

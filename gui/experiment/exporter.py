@@ -48,7 +48,7 @@ class ExperimentExporter(Reporter[Exhibit]):
 
     def write(self, name: str) -> None:
         report = self.covered(self._frame())
-        self._write(name, partial(EXPORTS[name], report), reopens=name.startswith("experiment"))
+        self.save_as(name, partial(EXPORTS[name], report), reopens=name.startswith("experiment"))
 
     def copy_summary(self) -> None:
         QApplication.clipboard().setText(summary_sheet(self._frame().report).as_tabs())

@@ -49,4 +49,4 @@ class Reporter(Exporter[S]):
             with suppress(CancelledError):
                 pictures = [self._page(view, frame).picture() for view in dialog.picker.picked]
                 write = partial(write_report, self.contents(frame), pictures)
-                self._write(f"report.{dialog.suffix}", write)
+                self.save_as(f"report.{dialog.suffix}", write)

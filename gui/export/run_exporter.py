@@ -1,12 +1,10 @@
 """The Export menu for a run."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
@@ -20,15 +18,14 @@ from engine.files.settings_file import write_settings
 from engine.problems.programme import Programme
 from engine.problems.supervised import Supervised
 from engine.problems.trees import TreeProblem
-from engine.progress import CancelledError, Progress
 from engine.timeline import Timeline
 from gui.export.animation import Film
 from gui.export.dialogs import AnimationDialog
-from gui.export.exporter import last_folder
 from gui.export.paper import write_programme
 from gui.export.reporter import Reporter
+from gui.export.saver import last_folder
 from gui.frame import Frame
-from gui.task import STEPS, progress_dialog
+from gui.task import waiting
 from gui.views.base import Figure, View
 from gui.views.catalogue import OF_A_RUN
 
@@ -81,7 +78,9 @@ class RunExporter(Reporter):
         if head.flaw:
             self.failed.emit(f"{head.flaw}.")
         else:
-            self._write(name, lambda path, _: running.writers(head.setup.problem)[name](head, path))
+            self.save_as(
+                name, lambda path, _: running.writers(head.setup.problem)[name](head, path)
+            )
 
     def print_programme(self) -> None:
         frame = self._frame()
@@ -119,22 +118,25 @@ class RunExporter(Reporter):
             film = Film(
                 chosen, frame, dialog.first.value(), dialog.last.value(), dialog.rate.value()
             )
-            with self._saving(path.name), self._waiting("Drawing the animation…") as progress:
+            with (
+                self._saving(path.name),
+                waiting(self._window, "Drawing the animation…") as progress,
+            ):
                 film.write(film.shoot(progress), path)
         dialog.deleteLater()
 
     def save_model(self) -> None:
         head = self._frame().head
-        self._write("model.txt", lambda path, _: write_model(head, path))
+        self.save_as("model.txt", lambda path, _: write_model(head, path))
 
     def save_python(self) -> None:
         head = self._frame().head
-        self._write("model.py", lambda path, _: write_python(head, path))
+        self.save_as("model.py", lambda path, _: write_python(head, path))
 
     def save_predictions(self) -> None:
         head, caption = self._frame().head, "The table to make predictions for"
         if source := QFileDialog.getOpenFileName(self._window, caption, last_folder())[0]:
-            self._write(
+            self.save_as(
                 "predictions.csv", lambda path, _: write_predictions(head, Path(source), path)
             )
 
@@ -150,17 +152,17 @@ class RunExporter(Reporter):
         self.said.emit("Copied the log.")
 
     def save_run(self) -> None:
-        self._write("run.evo", partial(save_run, self.covered(self._frame())), reopens=True)
+        self.save_as("run.evo", partial(save_run, self.covered(self._frame())), reopens=True)
 
     def save_log(self) -> None:
-        self._write("log.csv", partial(write_log, self._frame().head))
+        self.save_as("log.csv", partial(write_log, self._frame().head))
 
     def save_individuals(self) -> None:
         gigabytes = individuals_bytes(self._frame().head) / 1e9
         if gigabytes < 0.5 or self._agrees(
             f"The table will take about {gigabytes:,.1f} GB. Go on?"
         ):
-            self._write("individuals.csv", partial(write_individuals, self._frame().head))
+            self.save_as("individuals.csv", partial(write_individuals, self._frame().head))
 
     def save_settings(self) -> None:
         settings = self._frame().head.recipe
@@ -172,22 +174,5 @@ class RunExporter(Reporter):
     def _settle(self, figure: View, frame: Frame) -> None:
         """A figure that reads through the run's past may take a while, and can be cancelled."""
         if figure.inquiry and not figure.inquiry.is_settled(frame):
-            with self._waiting(figure.inquiry.doing) as progress:
+            with waiting(self._window, figure.inquiry.doing) as progress:
                 figure.inquiry.settle(frame, progress)
-
-    @contextmanager
-    def _waiting(self, doing: str) -> Iterator[Progress]:
-        """For work in the window's own thread."""
-        dialog = progress_dialog(self._window, doing)
-        dialog.setWindowModality(Qt.WindowModality.WindowModal)
-
-        def report(done: float) -> None:
-            dialog.setValue(int(done * STEPS))
-            if dialog.wasCanceled():
-                raise CancelledError
-
-        try:
-            yield report
-        finally:
-            dialog.reset()  # or it could still appear, over the next dialog
-            dialog.deleteLater()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -27,7 +27,7 @@ from engine.problems.child import stop_children
 from engine.progress import Progress, part
 from engine.trust import is_trusted
 from engine.wording import shorten
-from gui.export.exporter import Exporter, last_folder
+from gui.export.saver import Saver, last_folder
 from gui.marking.table import MarksView
 from gui.panels.trust import ask_trust
 from gui.task import STEPS, Task
@@ -42,11 +42,6 @@ _INVITATION = (
 )
 _PATIENCE = 1000  # ms
 _UNTRUSTED = "it has Python code, which runs only if you read it and agree"
-
-
-class _Saver(Exporter[Any]):
-    def write(self, marks: list[Mark]) -> None:
-        self._write("marks.csv", lambda path, _: write_marks(marks, path))
 
 
 class MarkingDialog(QDialog):
@@ -66,7 +61,7 @@ class MarkingDialog(QDialog):
         self._stopped: set[HandIn] = set()
         self._store = store = TemporaryDirectory(prefix="evolectern-", ignore_cleanup_errors=True)
         self.destroyed.connect(lambda: store.cleanup())
-        self._saver = _Saver(self, [], lambda: None, [])
+        self._saver = Saver(self)
         self.table, self.news = MarksView(), plain_label(wraps=True)
         self.reason, self.settings = _pane("Reason"), _pane("Full settings")
         self.bar = QProgressBar(maximum=STEPS, textVisible=False)
@@ -116,7 +111,7 @@ class MarkingDialog(QDialog):
         self.zip.clicked.connect(self._ask_files)
         self.stopper.clicked.connect(self.stop)
         self.resumer.clicked.connect(self._check_the_rest)
-        self.save.clicked.connect(lambda: self._saver.write(list(self._marks.values())))
+        self.save.clicked.connect(self._save)
         self.read.clicked.connect(self._ask_trust)
         self.opener.clicked.connect(self._open)
         self.table.chosen.connect(self._open)
@@ -163,6 +158,10 @@ class MarkingDialog(QDialog):
     def _ask_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Hand-ins", last_folder()):
             self.mark([folder])
+
+    def _save(self) -> None:
+        marks = list(self._marks.values())
+        self._saver.save_as("marks.csv", lambda path, _: write_marks(marks, path))
 
     def _ask_files(self) -> None:
         kinds = "Hand-ins (*.zip *.evo *.html *.htm);;All files (*)"

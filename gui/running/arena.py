@@ -23,7 +23,8 @@ from engine.running.models import MODELS
 from engine.running.standings import EXPORTS, details, summary
 from engine.wording import shorten
 from gui.experiment.sheets import SheetView
-from gui.export.exporter import Exporter, last_folder
+from gui.export.exporter import Exporter
+from gui.export.saver import last_folder
 from gui.running.charts import CONTEST_CHARTS
 from gui.task import STEPS, Task
 from gui.theme import Theme
@@ -53,7 +54,7 @@ class ContestExporter(Exporter[Contest]):
 
     def write(self, name: str) -> None:
         contest = self._frame()
-        self._write(name, lambda path, _: EXPORTS[name](contest, path))
+        self.save_as(name, lambda path, _: EXPORTS[name](contest, path))
 
 
 class Arena(QDialog):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QMenu, QSpinBox
 from engine.errors import SettingError
 from engine.problems.heart_rate import HeartRateFit
 from engine.problems.programme import Programme
-from gui.export.exporter import last_folder
+from gui.export.saver import last_folder
 from gui.frame import Frame
 from gui.views.running.findings import Findings
 from gui.widgets import ok_and_cancel, plain_label

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 
 from engine.errors import InputError
 from engine.settings import Settings
-from gui.export.exporter import last_folder
+from gui.export.saver import last_folder
 from gui.menus import ListMenu
 from gui.workspace import LAYOUTS
 

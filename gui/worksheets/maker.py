@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -13,9 +12,8 @@ from engine.progress import Progress
 from engine.wording import counted
 from engine.worksheets.exercise import Exercise, Sheets, exercises
 from engine.worksheets.formats import FORMATS, TEXTBOOK
-from gui.export.exporter import Exporter
+from gui.export.saver import Saver
 from gui.panels.editors import read_number, tooltip
-from gui.task import Task
 from gui.theme import PRINT
 from gui.widgets import ComboBox, ok_and_cancel, plain_label
 from gui.worksheets.fields import Entry
@@ -35,7 +33,7 @@ class WorksheetDialog(QDialog):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.setWindowTitle("Worksheets")
-        self._saver = _Saver(window, [], lambda: None, [])  # its work outlasts the dialog
+        self._saver = _SheetSaver(window)  # its work outlasts the dialog
         self._saver.said.connect(self.said)
         self._saver.failed.connect(self.failed)
         self.format, self.preview = format_box(), _Preview()
@@ -99,20 +97,16 @@ def format_box() -> ComboBox:
     return box
 
 
-class _Saver(Exporter[Any]):
-    """It has no figures, but asks and reports as every export does."""
-
+class _SheetSaver(Saver):
     def save_sheets(self, sheets: Sheets) -> bool:
         """Whether the user went through with it."""
         if not (path := self._ask_file("worksheets.pdf")):
             return False
         key = path.with_name(f"{path.stem}-key.pdf")
-        if not self._may_replace([key.name] if key.exists() else []):
+        if not self._may_replace([key]):
             return False
         news = f"Saved {counted(sheets.students, 'sheet')} in {path.name}, and {key.name}."
-        task = Task(self, partial(_write_both, sheets, path, key))
-        task.failed.connect(self.failed)
-        task.succeeded.connect(lambda: self.said.emit(news))
+        task = self._task(partial(_write_both, sheets, path, key), news)
         task.start_in_view(self._window, "Writing the worksheets…")
         return True
 
