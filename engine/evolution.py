@@ -17,7 +17,7 @@ from engine.population import Array, Population
 from engine.settings import Settings
 
 # The most that is drawn ahead: more would only push the work out of the processor's cache.
-_STRETCH_GENERATIONS = 128
+_STRETCH_GENERATIONS = 256
 _STRETCH_NUMBERS = 2**20
 
 

@@ -19,6 +19,7 @@ from engine.problems.dataset import Column, of_numbers, write_table
 if TYPE_CHECKING:
     from engine.problems.supervised import Supervised
 
+_MOST_SPELLINGS = 10 * limits.CLASSES  # numbers that differ more than this are no classes
 _GENOTYPE = re.compile(r"(([a-z])\2)+", re.IGNORECASE)  # in Aa or BbCC, the case matters
 
 
@@ -33,14 +34,18 @@ def read_dataset(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} has {count:,} columns, and the limit is {limits.COLUMNS}.")
     columns, flaws, spellings = [], [], []
     for place, name in enumerate(_names(sheet)):
-        columns.append(Column(name, words := _words(sheet, place)))
+        column = None
         try:
             if sheet.is_numeric(place):
-                columns[-1] = of_numbers(name, sheet.numbers(place))
+                column = of_numbers(name, sheet.numbers(place))
         except InputError as error:
             flaws.append([name, str(error).replace(str(path), path.name)])
-        if (words != columns[-1].cells).any() and len({*words} - {""}) <= limits.CLASSES:
-            spellings.append([name, words.tolist()])
+        if not column or len({*sheet.columns[place]}) <= _MOST_SPELLINGS:
+            words = _words(sheet, place)
+            column = column or Column(name, words)
+            if (words != column.cells).any() and len({*words} - {""}) <= limits.CLASSES:
+                spellings.append([name, words.tolist()])
+        columns.append(column)
     table = write_table(columns)
     return {"name": path.name, "table": table, "flaws": flaws, "spellings": spellings}
 

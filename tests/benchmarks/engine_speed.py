@@ -126,6 +126,14 @@ def experiment(given, *options):
         return json.loads(printed)["seconds"], time.perf_counter() - started
 
 
+def evosax(name):
+    """Its seconds for a generation, if EVOSAX_PYTHON names a Python that has it."""
+    if python := os.environ.get("EVOSAX_PYTHON"):
+        command = [python, Path(__file__).with_name("evosax_speed.py"), name]
+        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    return None
+
+
 class RepeatsWorkload(Workload):
     def ours(self):
         given = self.given() | {"experiment": {"repeats": self.runs}}
@@ -206,14 +214,16 @@ WORKLOADS = {
 }
 
 if __name__ == "__main__":
-    print("| | Workload | Evolectern, generations/s | The peer | Ratio | Target |")
-    print("|---|---|---|---|---|---|")
+    print("| | Workload | Ours, generations/s | The peer | Ratio | Target | evosax | Ratio |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
     for name in sys.argv[1:] or WORKLOADS:
         work = WORKLOADS[name]
         ours, theirs = np.min([(work.ours(), work.theirs()) for _ in range(3)], axis=0)
+        compiled = evosax(name)
+        beside = f"{1 / compiled:,.0f} | {compiled / ours:.1f}x" if compiled else "| "
         print(
             f"| {name} | {work.title} | {1 / ours:,.0f} | {1 / theirs:,.0f} "
-            f"| {theirs / ours:.1f}x | {work.target}x |",
+            f"| {theirs / ours:.1f}x | {work.target}x | {beside} |",
             flush=True,
         )
     if not sys.argv[1:]:

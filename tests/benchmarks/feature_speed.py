@@ -18,6 +18,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtTest import QTest
 
+import gui.recovery
 from engine.errors import InputError
 from engine.files.sheets import Sheet
 from engine.files.sources import open_source
@@ -142,8 +143,9 @@ def table(header, rows):
 
 
 def track(count):
+    start = np.datetime64("2024-01-01T09:00:00")
     points = (
-        f'<trkpt lat="0" lon="{n * 3e-5:.6f}"><time>{np.datetime64("2024-01-01T09:00:00") + n}Z</time>'
+        f'<trkpt lat="0" lon="{n * 3e-5:.6f}"><time>{start + n}Z</time>'
         f"<extensions><hr>{120 + n % 40}</hr></extensions></trkpt>"
         for n in range(count)
     )
@@ -209,7 +211,7 @@ def files(folder):
 
 
 def memory(folder):
-    """In megabytes at the peak, and not seconds; without the shelves that history has yet to fill."""
+    """Megabytes at the peak, without the shelves that history has yet to fill."""
     for method in METHODS:
         for kind in METHODS[method].encodings[:1]:
             example, key, size = PROBLEMS[kind]
@@ -249,6 +251,7 @@ if __name__ == "__main__":
     with TemporaryDirectory() as place:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, place)
+        gui.recovery._home = lambda: Path(place, "recovery")  # not the user's own
         wanted = [word for word in sys.argv[1:] if word != "--all"] or GROUPS
         found = {name: list(GROUPS[name](Path(place))) for name in wanted}
     print(report(found, "--all" in sys.argv))
