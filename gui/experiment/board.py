@@ -14,8 +14,9 @@ from gui.experiment.plots.base import Exhibit
 from gui.experiment.plots.boxes import Boxes
 from gui.experiment.plots.catalogue import CHARTS
 from gui.experiment.plots.sweep import Sweep
-from gui.experiment.sheets import Runs, SheetView
+from gui.experiment.runs import Runs
 from gui.panels.editors import tooltip
+from gui.sheet_view import SheetView
 from gui.theme import Theme
 from gui.widgets import ComboBox, plain_label, stacked, tab_bar, title_bar
 

@@ -25,9 +25,9 @@ from gui.experiment.conductor import Conductor
 from gui.experiment.exporter import ExperimentExporter
 from gui.experiment.planner import Planner
 from gui.experiment.plots.base import Chart, Exhibit
-from gui.experiment.sheets import NO_SHEET
 from gui.menus import ListMenu
 from gui.panels.trust import may_run
+from gui.sheet_view import NO_SHEET
 from gui.theme import Theme
 from gui.widgets import beside, outlined, plain_label, tool_button
 

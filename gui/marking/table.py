@@ -22,7 +22,7 @@ from engine.analysis.verification import Verdict
 from engine.files.sheets import Sheet
 from engine.marking.duplicates import Duplicates
 from engine.marking.table import HEADINGS, abridged, cells
-from gui.experiment.sheets import Index
+from gui.sheet_view import Index
 from gui.theme import Theme
 
 _SHARES = (16, 10, 15, 24, 6, 11.5, 9, 17)  # of the width

@@ -22,10 +22,10 @@ from engine.running.entering import Field, entered
 from engine.running.models import MODELS
 from engine.running.standings import EXPORTS, details, summary
 from engine.wording import shorten
-from gui.experiment.sheets import SheetView
 from gui.export.exporter import Exporter
 from gui.export.saver import last_folder
 from gui.running.charts import CONTEST_CHARTS
+from gui.sheet_view import SheetView
 from gui.task import STEPS, Task
 from gui.theme import Theme
 from gui.views.base import Figure
