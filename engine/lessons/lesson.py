@@ -12,7 +12,7 @@ def _generation(label: str, about: str, blank: str) -> Parameter:
     return Parameter(label, about, 0, limits.GENERATIONS, blank=blank)
 
 
-class Step(Table):
+class LessonStep(Table):
     """It sets the simulator up, says something, asks for a prediction, runs, and reveals."""
 
     title: Annotated[str, Parameter("Title", "Its heading.")] = ""
@@ -73,7 +73,7 @@ class Lesson(Table):
     title: Annotated[str, Parameter("Title", "Its name in the menu.")] = "A lesson"
     about: Annotated[str, Parameter("About", "What it teaches, in a sentence.")] = ""
     steps: Annotated[
-        tuple[Step, ...], Parameter("Steps", "In order.", shape="a list of [[steps]] tables")
+        tuple[LessonStep, ...], Parameter("Steps", "In order.", shape="a list of [[steps]] tables")
     ] = ()
     questions: Annotated[
         tuple[Question, ...],

@@ -15,7 +15,7 @@ from engine.experiments.results import Results
 from engine.files.examples import examples
 from engine.files.settings_file import parse_settings, read_settings
 from engine.files.sources import is_saved, open_document
-from engine.lessons.lesson import Lesson, Step
+from engine.lessons.lesson import Lesson, LessonStep
 from engine.progress import Progress, silently, stop_if_asked
 from engine.run import Run
 from engine.settings import Settings
@@ -26,7 +26,7 @@ _WHOLE = ("vary", "variants", "variables", "by_hand", "stop")
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    step: Step
+    step: LessonStep
     subject: Settings | Results  # an experiment has no runs made yet
     start: int  # the generation that it opens on; for an experiment, 1 once it has been run
 
@@ -90,7 +90,7 @@ def _lesson(data: dict[str, Any]) -> Lesson:
     for number, step in enumerate(steps, 1):
         try:
             if isinstance(step, dict):
-                Step.model_validate(step)
+                LessonStep.model_validate(step)
         except SettingError as error:
             raise InputError(f"In step {number}, {error}") from None
     return Lesson.model_validate(data)

@@ -19,7 +19,7 @@ from gui.controls import PACES
 from gui.panels.trust import may_run
 from gui.task import Task
 from gui.teaching.panel import LessonPanel
-from gui.teaching.staging import Stage, check_view, phase_of
+from gui.teaching.staging import Stagehand, check_view, phase_of
 from gui.worker import Worker
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class State(Enum):
 class Guide(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._window, self._stage = window, Stage(window)
+        self._window, self._stagehand = window, Stagehand(window)
         self.panel = panel = LessonPanel(window.appearance.theme)
         self.script: Script | None = None
         self.index, self.state = 0, State.DONE  # the questions come after the scenes
@@ -115,13 +115,13 @@ class Guide(QObject):
         if isinstance(subject, Report):
             window.open(subject.results)
         else:
-            self._stage.choose_tab(scene)
+            self._stagehand.choose_tab(scene)
             if not self._is_on_screen(subject):
                 window.open(Timeline.of(subject))
             window.engine.ask(lambda session: None)  # which pauses
             window.engine.send(partial(Worker.pause_at, number=max(scene.end, scene.start + 1)))
             window.settled_frame()
-            self._stage.set_run(scene)
+            self._stagehand.set_run(scene)
             wanted = min(scene.end, 1000) - scene.start
             paces = [place for place, pace in enumerate(PACES) if pace * _SECONDS >= wanted]
             window.controls.speed.setValue(max(1, paces[0]) if wanted else self._speed)
@@ -150,7 +150,7 @@ class Guide(QObject):
             window.experiments.lab.toggle()
         elif (phase := phase_of(scene)) is not None:
             stepper = window.workspace.stepper
-            self._stage.choose_tab(scene)
+            self._stagehand.choose_tab(scene)
             if self._walk.isActive() and stepper.walk:  # a second press hurries it
                 stepper.choose("step", stepper.walk.last(phase))
             else:
@@ -159,7 +159,7 @@ class Guide(QObject):
         elif window.controls.is_playing:
             window.controls.speed.setValue(len(PACES) - 1)
         else:
-            self._stage.choose_tab(scene)
+            self._stagehand.choose_tab(scene)
             window.controls.run.trigger()
         return None
 
@@ -176,7 +176,7 @@ class Guide(QObject):
         if subject := self._outcome(scene):
             self._walk.stop()
             if isinstance(subject, Report):
-                self._stage.set_chart(scene)
+                self._stagehand.set_chart(scene)
             self._work(lambda _: ending(scene, subject), self._on_ended)
 
     def _outcome(self, scene: Scene) -> Snapshot | Report | None:
@@ -239,7 +239,7 @@ class Guide(QObject):
         self._task = None
         for timer in (self._watch, self._walk):
             timer.stop()
-        self._stage.clear()
+        self._stagehand.clear()
         self._window.engine.send(partial(Worker.pause_at, number=None))
 
     def _arrange(self) -> None:
@@ -255,7 +255,7 @@ class Guide(QObject):
             window.splitter.setSizes([0, window.form.minimumWidth(), 10_000])
         side.setVisible(not is_presenting)
         panel.setVisible(self.script is not None)
-        self._stage.make_room()
+        self._stagehand.make_room()
 
 
 def _open(scene: Scene, progress: Progress) -> tuple[Snapshot | Report, Opening]:

@@ -50,7 +50,9 @@ def phase_of(scene: Scene) -> Phase | None:
     return Phase.__members__.get(scene.step.stage.upper())
 
 
-class Stage:
+class Stagehand:
+    """Sets the window up for a scene, and remembers how to put it back."""
+
     def __init__(self, window: "Window") -> None:
         self._window = window
         self._undoing: list[Callable[[], object]] = []

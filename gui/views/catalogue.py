@@ -5,10 +5,10 @@ from gui.views.chromosomes import Chromosomes
 from gui.views.convergence import Convergence
 from gui.views.curves import Diversity
 from gui.views.diagnoses import Diagnoses
-from gui.views.family import Family
 from gui.views.founders import Founders
 from gui.views.inspector import Inspector
 from gui.views.landscape import Landscape
+from gui.views.lineage import Lineage
 from gui.views.loci import Loci
 from gui.views.methods import Cycle, IslandsView, RatesView
 from gui.views.running.findings import Findings
@@ -25,7 +25,7 @@ from gui.views.trees.tree import Model, TreeView
 
 VIEWS: tuple[type[View], ...] = (
     *(Landscape, Convergence, Chromosomes, Diversity, Loci, Inspector, Diagnoses),
-    *(Family, Founders, SchemaLab, Stepper, Surface, RatesView, IslandsView, Cycle),
+    *(Lineage, Founders, SchemaLab, Stepper, Surface, RatesView, IslandsView, Cycle),
     *(TreeView, Fit, Regions, Confusion, TruthTable, Trail, Model, Errors, Sizes),
     *(HeartRate, PlanView, Findings, Residuals),
 )

@@ -24,7 +24,7 @@ from gui.theme import (
 )
 from gui.views.canvas import Canvas
 from gui.views.crowd import draw_crowd, nearest
-from gui.views.pictures.catalogue import PICTURES, Picture
+from gui.views.pictures.catalogue import PICTURES, ProblemPicture
 from gui.views.pictures.tour import Map, clicked
 from gui.views.plot import Plot
 from gui.views.sketch import Sketch
@@ -51,7 +51,7 @@ class Landscape(Plot):
         self._scatter = tool_button("Random", "Go back to random cities")
         self._scatter.clicked.connect(lambda: self.edits_wanted.emit({"problem.kind": Tour.kind}))
         self.control_row.addWidget(self._scatter)
-        self._picture: Picture | None = None
+        self._picture: ProblemPicture | None = None
         self._box = QRectF()
         self._terrain: Terrain
         self._surveyed: tuple[Any, ...] = ()
@@ -172,7 +172,7 @@ class Landscape(Plot):
         if optimum := snapshot.setup.problem.optimum():
             canvas.marks(OPTIMUM, canvas.pixels(*self._terrain.optima(optimum)))
 
-    def _draw_picture(self, canvas: Canvas, picture: Picture) -> None:
+    def _draw_picture(self, canvas: Canvas, picture: ProblemPicture) -> None:
         snapshot, ladder = (
             self.frame.snapshot,
             np.argsort(-self.frame.snapshot.score, kind="stable"),

@@ -14,15 +14,15 @@ from gui.views.pictures import pack, puzzles, tour
 from gui.views.sketch import Sketch
 
 
-class Picture(NamedTuple):
+class ProblemPicture(NamedTuple):
     # It is given the problem, the chromosome to show, and some of the population, best first.
     draw: Callable[[Sketch, QRectF, Any, Array, Array], None]
     key: list[Mark]
 
 
 PICTURES = {
-    Tour.kind: Picture(tour.draw_tour, tour.KEY),
-    Knapsack.kind: Picture(pack.draw_pack, pack.KEY),
-    Queens.kind: Picture(puzzles.draw_board, puzzles.BOARD_KEY),
-    Phrase.kind: Picture(puzzles.draw_phrase, puzzles.PHRASE_KEY),
+    Tour.kind: ProblemPicture(tour.draw_tour, tour.KEY),
+    Knapsack.kind: ProblemPicture(pack.draw_pack, pack.KEY),
+    Queens.kind: ProblemPicture(puzzles.draw_board, puzzles.BOARD_KEY),
+    Phrase.kind: ProblemPicture(puzzles.draw_phrase, puzzles.PHRASE_KEY),
 }

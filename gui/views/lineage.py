@@ -21,7 +21,7 @@ _STRIP_AREA = 78
 _NODE = 31  # the height of an ancestor: a caption and a strip
 
 
-class Family(Diagram):
+class Lineage(Diagram):
     name = "lineage"
     title = "Lineage"
     least = (560, 225)
