@@ -12,7 +12,7 @@ from engine.population import Array
 from engine.problems.dataset import Column
 from engine.problems.samples import sample_of
 from engine.problems.study import Input, Study, quoted
-from engine.problems.supervised import Supervised
+from engine.problems.supervised import Supervised, once_per_split
 from engine.problems.trees import parsimony_of
 from engine.trees.functions import AND, ARITHMETIC, AT_MOST, OR, OVER, choice
 from engine.trees.language import CLASS, TRUTH, Language, Nodes, Symbol, constant, leaf, nodes_of
@@ -55,19 +55,16 @@ class Classification(Supervised):
             raise SettingError("target", f'"{target.name}" {reason}')
 
     @property
+    @once_per_split
     def classes(self) -> list[str]:
-        if "classes" not in (lessons := self.bench.lessons):
-            lessons["classes"] = _classes(self.study)
-        return lessons["classes"]
+        return _classes(self.study)
 
+    @once_per_split
     def actual(self, part: str) -> Array:
         """Each row's class, by its number."""
-        lessons, study = self.bench.lessons, self.study
-        if part not in lessons:
-            numbers = {name: number for number, name in enumerate(self.classes)}
-            cells = study.target.cells[study.parts[part]].tolist()
-            lessons[part] = np.array([numbers[cell] for cell in cells], np.int8)
-        return lessons[part]
+        numbers = {name: number for number, name in enumerate(self.classes)}
+        cells = self.study.target.cells[self.study.parts[part]].tolist()
+        return np.array([numbers[cell] for cell in cells], np.int8)
 
     def language(self, study: Study) -> Language:
         language, every = Language(CLASS), ("atomic", "typed", "oblique")

@@ -19,7 +19,7 @@ from engine.problems.formula import RANGES, Formula
 from engine.problems.parser import parse
 from engine.problems.samples import sample_of
 from engine.problems.study import Study
-from engine.problems.supervised import FEWEST_ROWS, Supervised
+from engine.problems.supervised import FEWEST_ROWS, Supervised, once_per_split
 from engine.problems.trees import function_names, parsimony_of
 from engine.trees.functions import ARITHMETIC, GUARDS, INEXACT
 from engine.trees.language import NUMBER, Branch, Language, Nodes, constant, nodes_of
@@ -159,36 +159,34 @@ class Regression(Supervised):
     # Judging trees
 
     @property
+    @once_per_split
     def is_relative(self) -> bool:
-        return self._fitter(np.float64)[1]
+        target = self.actual("training")
+        is_wide = bool(0 < 100 * target.min() < target.max())
+        return self.misses == "relative" or (self.misses == "automatic" and is_wide)
 
     @property
     def error_name(self) -> str:
         return "relative error" if self.is_relative else "error"
 
     @property
+    @once_per_split
     def precision(self) -> type:
         """Single is several times as quick, and enough for many rows of moderate numbers."""
-        lessons = self.bench.lessons
-        if "precision" not in lessons:
-            columns = [each.training for each in self.study.inputs if each.is_numeric]
-            is_moderate = all(map(_is_moderate, [*columns, self.actual("training")]))
-            is_large = len(self.study.parts["training"]) > _LARGE
-            lessons["precision"] = np.float32 if is_large and is_moderate else np.float64
-        return lessons["precision"]
+        columns = [each.training for each in self.study.inputs if each.is_numeric]
+        is_moderate = all(map(_is_moderate, [*columns, self.actual("training")]))
+        is_large = len(self.study.parts["training"]) > _LARGE
+        return np.float32 if is_large and is_moderate else np.float64
 
-    def _fitter(self, number: type) -> tuple[Fitter, bool]:
-        if number not in (lessons := self.bench.lessons):
-            target = self.actual("training")
-            is_wide = 0 < 100 * target.min() < target.max()
-            is_relative = self.misses == "relative" or (self.misses == "automatic" and is_wide)
-            scaling = self.scaling.replace("automatic", "proportional" if is_relative else "linear")
-            lessons[number] = Fitter(target, is_relative, scaling, number), bool(is_relative)
-        return lessons[number]
+    @once_per_split
+    def _fitter(self, number: type) -> Fitter:
+        automatic = "proportional" if self.is_relative else "linear"
+        scaling = automatic if self.scaling == "automatic" else self.scaling
+        return Fitter(self.actual("training"), self.is_relative, scaling, number)
 
     def errors(self, trees: Sequence[Nodes]) -> Array:
         values = self.machine("training", self.precision).run_all(trees)
-        return self._fitter(self.precision)[0].fit(values).errors
+        return self._fitter(self.precision).fit(values).errors
 
     @property
     def negligible(self) -> float:
@@ -228,7 +226,7 @@ class Regression(Supervised):
     def scale(self, chromosome: Array) -> tuple[float, float]:
         """Its slope and its intercept, with no more digits than make a difference."""
         values = self.machine().run_all([nodes_of(chromosome)])
-        fits = self._fitter(np.float64)[0].fit(values.copy())
+        fits = self._fitter(np.float64).fit(values.copy())
         slope, intercept, error = (float(each[0]) for each in fits)
         allowed = 1.001 * error + self.negligible / 1000
         for digits in range(3, 17):

@@ -1,11 +1,11 @@
 """Problems in which a tree is to predict one column of a table from the others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 from pydantic import model_validator
@@ -26,6 +26,8 @@ from engine.wording import counted, listed
 if TYPE_CHECKING:
     from engine.operators.stage import Setup
 
+Method = TypeVar("Method", bound=Callable[..., Any])
+
 FEWEST_ROWS = 5
 
 _NUMBERS_AT_ONCE = 2**18
@@ -33,15 +35,30 @@ _STUDIES = 3  # that are kept, each for its split
 
 
 @dataclass(eq=False)
-class Classroom(Workbench):
+class StudyBench(Workbench):
+    """What has been worked out for one split of the rows."""
+
     study: Study = field(kw_only=True)
-    machines: dict[object, Machine] = field(default_factory=dict)
-    lessons: dict[object, Any] = field(default_factory=dict)  # whatever else has been worked out
+    machines: dict[tuple[str, type], Machine] = field(default_factory=dict)
+    answers: dict[object, Any] = field(default_factory=dict)  # see `once_per_split`
 
 
 @dataclass(eq=False)
-class _Classrooms:
-    by_split: dict[int, Classroom] = field(default_factory=dict)
+class _Benches:
+    by_split: dict[int, StudyBench] = field(default_factory=dict)
+
+
+def once_per_split(method: Method) -> Method:
+    """Remembers its answers. A cached property would be copied to problems with other splits."""
+
+    @wraps(method)
+    def remembered(problem: "Supervised", *arguments: object) -> Any:
+        answers, key = problem.bench.answers, (method.__name__, *arguments)
+        if key not in answers:
+            answers[key] = method(problem, *arguments)
+        return answers[key]
+
+    return cast(Method, remembered)
 
 
 class Supervised(TreeProblem):
@@ -176,23 +193,23 @@ class Supervised(TreeProblem):
     def seeded(self, seed: int) -> Self:
         if not self.is_seeded:
             return self
-        _ = self._classrooms, self.columns  # so that the copy shares them
+        _ = self._benches, self.columns  # so that the copy shares them
         return self.model_copy(update={"split": seed})
 
     @cached_property
-    def _classrooms(self) -> _Classrooms:
-        return _Classrooms()
+    def _benches(self) -> _Benches:
+        return _Benches()
 
     @property
-    def bench(self) -> Classroom:
-        rooms, split = self._classrooms.by_split, self.split or 0
-        if (room := rooms.get(split)) is None:
+    def bench(self) -> StudyBench:
+        benches, split = self._benches.by_split, self.split or 0
+        if (bench := benches.get(split)) is None:
             target, *others = self.columns
             study = Study(target, others, self.test, split, self.is_stratified)
             at_once = max(1, _NUMBERS_AT_ONCE // len(study.parts["training"]))
-            room = Classroom(self.language(study), at_once, study=study)
-            self._classrooms.by_split = dict([*rooms.items(), (split, room)][-_STUDIES:])
-        return room
+            bench = StudyBench(self.language(study), at_once, study=study)
+            self._benches.by_split = dict([*benches.items(), (split, bench)][-_STUDIES:])
+        return bench
 
     @property
     def study(self) -> Study:
