@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.analysis.schemata import Schema
 from engine.analysis.walkthrough import Walkthrough
+from engine.population import Array
 from engine.settings import Settings
 from engine.settings.methods import METHODS
 from engine.snapshot import Snapshot
@@ -47,6 +48,12 @@ class Frame:
     @property
     def head(self) -> Snapshot:
         return self.timeline.head
+
+    @property
+    def chromosome(self) -> Array:
+        """The selected individual's, or else that of the best so far."""
+        snapshot = self.snapshot
+        return snapshot.champion if self.selected is None else snapshot.genes[self.selected]
 
     @property
     def is_past(self) -> bool:

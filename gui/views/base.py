@@ -202,3 +202,19 @@ class Figure(View[S]):
 
     def print_body(self, painter: QPainter) -> None:
         raise NotImplementedError
+
+
+class OfProblem:
+    """Mixed into a view that is for one family of problems, and opens when one of them comes."""
+
+    subject: ClassVar[Any]  # the class of those problems
+    opens_itself: ClassVar[bool] = True
+    frame: Frame
+
+    @classmethod
+    def applies(cls, settings: Settings) -> bool:
+        return isinstance(settings.problem, cls.subject)
+
+    @property
+    def problem(self) -> Any:
+        return self.frame.snapshot.setup.problem

@@ -8,12 +8,10 @@ import numpy as np
 from engine.population import Array
 from engine.problems.runner import RunnerProblem
 from engine.running.recording import Recording
-from engine.settings import Settings
 from gui import theme as look
-from gui.frame import Frame
 from gui.theme import Mark
 from gui.views.axis import Span, multiples, padded, round_up
-from gui.views.base import S
+from gui.views.base import OfProblem, S
 from gui.views.canvas import Canvas
 from gui.views.plot import Plot
 
@@ -27,26 +25,14 @@ _STRIP = 0.28  # the height of the speed, beside that of the heart rate
 _MOST_CURVES, _MOST_CORNERS, _MOST_DOTS = 24, 150, 150
 
 
-class OfRunner:
+class OfRunner(OfProblem):
     """A view of the selected individual, or else of the best so far."""
 
     subject: ClassVar[Any] = RunnerProblem
-    opens_itself: ClassVar[bool] = True
-    frame: Frame
-
-    @classmethod
-    def applies(cls, settings: Settings) -> bool:
-        return isinstance(settings.problem, cls.subject)
-
-    @property
-    def problem(self) -> Any:
-        return self.frame.snapshot.setup.problem
 
     @property
     def solution(self) -> Array:
-        snapshot, selected = self.frame.snapshot, self.frame.selected
-        genes = snapshot.champion if selected is None else snapshot.genes[selected]
-        return snapshot.setup.genome.decode(genes)
+        return self.frame.snapshot.setup.genome.decode(self.frame.chromosome)
 
     @property
     def own_line(self) -> Mark:

@@ -4,10 +4,9 @@ from typing import Any, ClassVar
 
 from engine.population import Array
 from engine.problems.trees import TreeProblem
-from engine.settings import Settings
 from gui import theme as look
-from gui.frame import Frame
 from gui.theme import Mark
+from gui.views.base import OfProblem
 
 TRAINING = Mark("Training", "population", "circle", 8)
 TEST = Mark("Test", "flip", "ring", 8)
@@ -15,26 +14,15 @@ TEST = Mark("Test", "flip", "ring", 8)
 _MOST_POINTS = 1200
 
 
-class OfTrees:
+class OfTrees(OfProblem):
     """A view of one tree: that of the selected individual, or else the best so far."""
 
-    subject: ClassVar[Any] = TreeProblem  # the problems that it applies to
+    subject: ClassVar[Any] = TreeProblem
     needs: ClassVar[str] = "This shows a run that evolves trees."
-    opens_itself: ClassVar[bool] = True
-    frame: Frame
-
-    @classmethod
-    def applies(cls, settings: Settings) -> bool:
-        return isinstance(settings.problem, cls.subject)
 
     @property
     def chromosome(self) -> Array:
-        snapshot, selected = self.frame.snapshot, self.frame.selected
-        return snapshot.champion if selected is None else snapshot.genes[selected]
-
-    @property
-    def problem(self) -> Any:
-        return self.frame.snapshot.setup.problem
+        return self.frame.chromosome
 
     @property
     def who(self) -> str:

@@ -38,10 +38,7 @@ class TreeView(OfTrees, Plot):
     def page_size(cls, frame: Frame) -> QSize:
         """Large enough to keep its type at full size."""
         problem: Any = frame.snapshot.setup.problem
-        snapshot, selected = frame.snapshot, frame.selected
-        drawing = Drawing(
-            problem.nested(snapshot.champion if selected is None else snapshot.genes[selected])
-        )
+        drawing = Drawing(problem.nested(frame.chromosome))
         return QSize(
             min(3000, max(672, round(drawing.width) + 30)),
             max(260, round(1.25 * drawing.height) + 40),
