@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from typing import Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
 
@@ -46,9 +46,12 @@ class RunnerProblem(NumericProblem):
     has_own_method = True
     is_error = True
 
+    if TYPE_CHECKING:  # each kind declares it, so that it has its own place in the form
+        model: ModelName
+
     @property
     def heart(self) -> Model:
-        return MODELS[getattr(self, "model")]  # noqa: B009
+        return MODELS[self.model]
 
     @property
     def maximizes(self) -> bool:
