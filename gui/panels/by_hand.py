@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QPlainTextEdit, QWidget
 
 from engine.encodings.binary import BinaryNumbers, BitString
@@ -17,7 +16,7 @@ from engine.snapshot import Snapshot
 from engine.wording import counted, shorten
 from gui.panels.pasting import read_draws, read_loci, read_population
 from gui.theme import figures
-from gui.widgets import plain_label
+from gui.widgets import ok_and_cancel, plain_label
 
 _HINTS = {
     "population": "A chromosome on each line. Their number sets the population.",
@@ -25,7 +24,6 @@ _HINTS = {
     "cuts": "A line for each pair: the locus or loci to cut after, or a dash for no crossover.",
     "flips": "A line for each child: the loci to flip, or a dash for none.",
 }
-_BUTTON = QDialogButtonBox.StandardButton
 
 
 class ByHandDialog(QDialog):
@@ -69,15 +67,10 @@ class ByHandDialog(QDialog):
         self.error = plain_label(name="error", wraps=True)
         grid.addWidget(self.reading, 4, 0, 1, 4)
         grid.addWidget(self.error, 5, 0, 1, 4)
-        buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel)
-        buttons.button(_BUTTON.Ok).setText("Start")
+        buttons = ok_and_cancel(self, "Start")
         for text, act in (("Copy this generation", self._copy), ("Clear", self._clear)):
             buttons.addButton(text, QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(act)
-        for button in buttons.buttons():
-            button.setIcon(QIcon())
-        buttons.accepted.connect(self._check)
         self.accepted.connect(draft.clear)
-        buttons.rejected.connect(self.reject)
         grid.addWidget(buttons, 6, 0, 1, 4)
         self.resize(760, 440)
 
@@ -109,7 +102,8 @@ class ByHandDialog(QDialog):
         for box in self.boxes.values():
             box.clear()
 
-    def _check(self) -> None:
+    def accept(self) -> None:
+        """Unless something is wrong, which is then pointed out."""
         try:
             self.edits = self._read()
             edited(self._settings, self.edits)
@@ -118,7 +112,7 @@ class ByHandDialog(QDialog):
             self.error.setText(f"{name.capitalize()} {error.reason}")
             self.boxes.get(name, self.boxes["population"]).setFocus()
         else:
-            self.accept()
+            super().accept()
 
     def _read(self) -> dict[str, Any]:
         texts = self._texts()
