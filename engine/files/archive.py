@@ -113,13 +113,18 @@ def is_report(path: Path) -> bool:
     return path.suffix.lower() in (".html", ".htm")
 
 
-def _zip_in(path: Path) -> ZipFile:
+def embedded_in(report: Path) -> bytes | None:
     """A report holds its .evo file, as a link to download."""
+    found = re.search(re.escape(EMBEDDED).encode() + rb"([\w+/=]*)", report.read_bytes())
+    return b64decode(found[1]) if found else None
+
+
+def _zip_in(path: Path) -> ZipFile:
     if not is_report(path):
         return ZipFile(path)
     with reading(path):
-        found = re.search(re.escape(EMBEDDED).encode() + rb"([\w+/=]*)", path.read_bytes())
-    return ZipFile(BytesIO(b64decode(found[1] if found else b"")))
+        data = embedded_in(path)
+    return ZipFile(BytesIO(data or b""))
 
 
 def stored_settings(data: dict[str, Any]) -> Settings:

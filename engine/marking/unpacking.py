@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from engine import limits
 from engine.errors import InputError
-from engine.files.archive import EMBEDDED, SUFFIX, is_report
+from engine.files.archive import SUFFIX, embedded_in, is_report
 from engine.progress import stop_if_asked
 
 Place: TypeAlias = tuple[str, ...]  # the folders and zips that lead to a thing, and then its name
@@ -126,8 +125,8 @@ class Unpacker:
 
     def _in_report(self, path: Path) -> Path | None:
         _check_size(path.stat().st_size)
-        found = re.search(re.escape(EMBEDDED).encode() + rb"([\w+/=]*)", path.read_bytes())
-        return self._keep(BytesIO(data := b64decode(found[1])), len(data)) if found else None
+        data = embedded_in(path)
+        return None if data is None else self._keep(BytesIO(data), len(data))
 
     def _as_evo(self, path: Path) -> Path:
         """Under a report's name, it would be read as one."""
