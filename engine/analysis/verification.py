@@ -19,7 +19,7 @@ from engine.replay import Stretch
 from engine.snapshot import Snapshot
 from engine.timeline import Timeline
 
-_TOLERANCE = 1e-10  # of a value
+TOLERANCE = 1e-10  # of a value
 _COMPUTED = ("mean", "std")  # the rest of the log is counted, or copied from the scores
 _OF_ONE_POPULATION = ("best", "mean", "worst", "std", "diversity")
 
@@ -41,6 +41,7 @@ class Finding(NamedTuple):
 
 _IDENTICAL = Finding(Verdict.IDENTICAL, "every generation repeats, bit for bit")
 CONSISTENT = Finding(Verdict.CONSISTENT, "it repeats, but for another computer's rounding")
+RANDOM_CODE = Finding(Verdict.CANNOT_CHECK, "its Python code gives another value each time")
 
 
 def verify(timeline: Timeline, progress: Progress = silently) -> Finding:
@@ -78,7 +79,7 @@ class _Audit:
         if isinstance(snapshot.setup.problem, PythonFunction):
             once, again = (true_score(snapshot.genes, snapshot.setup) for _ in range(2))
             if not np.array_equal(once, again):
-                yield Finding(Verdict.CANNOT_CHECK, "its Python code gives another value each time")
+                yield RANDOM_CODE
                 return
         for stretch in snapshot.replay().stretches(0, snapshot.number, progress):
             yield from self._check_descent(stretch)
@@ -117,7 +118,7 @@ class _Audit:
         before = log[first - 1 : first] if first else Log(1).last
         ours = summarize(generations, shelved(generations), before, stretch.era.setup)[:, 0]
         theirs = log[first : first + len(ours)]
-        margin = _TOLERANCE * np.fmax(np.abs(ours["best"]), np.abs(ours["worst"]))
+        margin = TOLERANCE * np.fmax(np.abs(ours["best"]), np.abs(ours["worst"]))
         is_counted = not any(
             each.reevaluate or isinstance(each.survivors, KeepHalf)
             for each in self._snapshot.settings.algorithms
@@ -158,7 +159,7 @@ class _Audit:
     def _agree(self, genes: Array, score: Array, noise: Any, setup: Setup) -> bool:
         """Whether some computer could have given these chromosomes these scores."""
         ours = measure(genes, noise, setup)
-        far = ~np.isclose(score, ours, _TOLERANCE, 1e-300)
+        far = ~np.isclose(score, ours, TOLERANCE, 1e-300)
         if not far.any():
             return True
         slack = setup.problem.rounding(setup.genome.decode(genes[far])) + _drift(genes[far], setup)

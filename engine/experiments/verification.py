@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from engine import __version__
-from engine.analysis.verification import CONSISTENT, Finding, Verdict
+from engine.analysis.verification import CONSISTENT, RANDOM_CODE, TOLERANCE, Finding, Verdict
 from engine.errors import InputError
 from engine.experiments.conduct import carry_out
 from engine.experiments.plan import Cell, Plan
@@ -18,8 +18,6 @@ from engine.population import Array
 from engine.problems.base import NumericProblem
 from engine.problems.python import PythonFunction
 from engine.progress import CancelledError, Progress, silently
-
-_TOLERANCE = 1e-10  # of a value
 
 
 class _MismatchError(CancelledError):
@@ -99,11 +97,11 @@ def _compare(results: Results, order: Order, ours: Trials) -> Iterator[Finding]:
         if np.array_equal(mine, stored, equal_nan=True):
             continue
         if isinstance(problem, PythonFunction) and _is_random(cell, order):
-            yield Finding(Verdict.CANNOT_CHECK, "its Python code gives another value each time")
+            yield RANDOM_CODE
             return
         if not rounds or not _is_its_solutions(cell, theirs, run):
             yield Finding(Verdict.MISMATCH, f"{which} has another result")
-        elif mine.shape == stored.shape and np.allclose(mine, stored, _TOLERANCE, 1e-12, True):
+        elif mine.shape == stored.shape and np.allclose(mine, stored, TOLERANCE, 1e-12, True):
             yield CONSISTENT
         else:
             reason = f"it was made on another computer, and {which} goes another way here"
@@ -135,5 +133,5 @@ def _is_its_solutions(cell: Cell, trials: Trials, run: int) -> bool:
     if problem.deviation or np.isnan(fitness) or any(column is None for column in columns):
         return True
     solution = np.array([[column[place] for column in columns if column is not None]])
-    slack = problem.rounding(solution) + _TOLERANCE * abs(fitness)
+    slack = problem.rounding(solution) + TOLERANCE * abs(fitness)
     return bool(abs(problem.evaluate(solution) - fitness) <= slack)
