@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from engine.population import Array
@@ -35,6 +35,10 @@ class Canvas:
         across = np.subtract(x, left) / (right - left) * self.width
         down = np.subtract(top, y) / (top - bottom) * self.height
         return np.stack(np.broadcast_arrays(across, down), axis=-1).clip(-_FAR, _FAR)
+
+    def unit_square(self) -> QRectF:
+        """Where 0 to 1 on both axes now lies, for a picture that is zoomed and panned whole."""
+        return QRectF(*(QPointF(*corner) for corner in self.pixels((0, 1), (1, 0))))
 
     def marks(self, mark: Mark, points: Array) -> None:
         points = points.reshape(-1, 2)

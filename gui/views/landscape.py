@@ -177,7 +177,7 @@ class Landscape(Plot):
             self.frame.snapshot,
             np.argsort(-self.frame.snapshot.score, kind="stable"),
         )
-        self._box = QRectF(*(QPointF(*corner) for corner in canvas.pixels((0, 1), (1, 0))))
+        self._box = canvas.unit_square()
         if (
             isinstance(tour := snapshot.setup.problem, Tour)
             and tour.is_open

@@ -4,7 +4,7 @@ from html import escape
 from math import sqrt
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtCore import QPointF, QSize
 
 from engine.files.models import model_text
 from engine.problems.regression import Regression
@@ -58,7 +58,7 @@ class TreeView(OfTrees, Plot):
         self.set_axes("", (0, 1), "", (0, 1), self.identity)
 
     def draw_scenery(self, canvas: Canvas) -> None:
-        box = QRectF(*(QPointF(*corner) for corner in canvas.pixels((0, 1), (1, 0))))
+        box = canvas.unit_square()
         zoom = sqrt(box.width() * box.height() / (canvas.width * canvas.height))
         sketch = Sketch(canvas.painter, self.theme)
         self.drawing.draw(sketch, box.adjusted(2, 2, -2, -2), self.drawing.class_roles(), zoom=zoom)
