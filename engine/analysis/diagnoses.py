@@ -251,7 +251,7 @@ def _optimal_bits(case: _Case) -> Array | None:
     text = ""
     for step, size in zip(steps.tolist(), genome.sizes, strict=True):
         whole = min(max(round(step), 0), 2**size - 1)
-        text += f"{whole ^ whole >> 1 if genome.gray else whole:0{size}b}"
+        text += f"{genome.code(whole):0{size}b}"
     return np.array(list(text), int)
 
 

@@ -87,8 +87,7 @@ class Schema:
         values = edges[:-1, None] + within * np.diff(edges)[:, None]
         steps = np.rint((values - genome.low[variable]) / (genome.step[variable] or np.inf))
         whole = steps.clip(0, np.nextafter(2.0**size, 0)).astype(np.uint64)
-        code = whole ^ whole >> np.uint64(1) if genome.gray else whole
-        return (code & fixed == ones).mean(axis=1)
+        return (genome.code(whole) & fixed == ones).mean(axis=1)
 
 
 def expectations(

@@ -100,9 +100,13 @@ class BinaryNumbers(BitString):
         values += self._low
         return np.minimum(values, self._high, out=values)
 
+    def code(self, steps: Any) -> Any:
+        """The whole numbers whose bits stand for these counts of steps."""
+        return steps ^ steps >> 1 if self.gray else steps
+
     def from_shares(self, shares: Array) -> Array:
         wholes = (shares.clip(0, 1 - 2**-53) * 2.0 ** np.array(self.sizes)).astype(np.uint64)
-        codes = (wholes ^ wholes >> 1 if self.gray else wholes).repeat(self.sizes, axis=-1)
+        codes = self.code(wholes).repeat(self.sizes, axis=-1)
         places = np.concatenate([np.arange(size, dtype=np.uint64)[::-1] for size in self.sizes])
         return bits.pack(codes >> places & 1)
 

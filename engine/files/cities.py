@@ -12,7 +12,7 @@ from engine.files.grid import SAMPLE, Grid, overflow, read_content, to_grid
 from engine.files.headers import key
 from engine.files.numerals import plain_numbers
 from engine.files.routes import LARGEST, check_count, numbering
-from engine.files.tables import Sheet, to_sheet
+from engine.files.tables import InputTable, to_sheet
 from engine.files.tsplib import is_tsplib, parse_tsplib
 
 _X = ("x", "xcoordinate", "xcoord", "coordx", "xposition", "xpos", "xkm", "xm", "easting")
@@ -52,7 +52,7 @@ def _has_axes(grid: Grid) -> bool:
     return False
 
 
-def _coordinates(sheet: Sheet) -> dict[str, Any]:
+def _coordinates(sheet: InputTable) -> dict[str, Any]:
     on_globe = sheet.find(*_LATITUDE, *_LONGITUDE) is not None and (
         sheet.find(*_X) is None or sheet.find(*_Y) is None
     )
@@ -81,7 +81,7 @@ def _coordinates(sheet: Sheet) -> dict[str, Any]:
     return cities
 
 
-def _unnamed_columns(sheet: Sheet) -> tuple[list[int], int | None]:
+def _unnamed_columns(sheet: InputTable) -> tuple[list[int], int | None]:
     """The columns of x and y, and that of the cities' numbers if there is one before them."""
     numeric = [column for column in range(len(sheet.columns)) if sheet.is_numeric(column)]
     if len(numeric) == 2:

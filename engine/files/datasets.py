@@ -12,7 +12,7 @@ import numpy as np
 from engine import limits
 from engine.errors import InputError
 from engine.files.sheets import inert
-from engine.files.tables import Sheet, read_table
+from engine.files.tables import InputTable, read_table
 from engine.population import Array
 from engine.problems.dataset import Column, of_numbers, write_table
 
@@ -89,7 +89,7 @@ def absent_inputs(problem: "Supervised", source: Path) -> list[str]:
     return absent
 
 
-def _names(sheet: Sheet) -> list[str]:
+def _names(sheet: InputTable) -> list[str]:
     names: list[str] = []
     for place, header in enumerate(sheet.headers, 1):
         name = " ".join(header.split())
@@ -99,7 +99,7 @@ def _names(sheet: Sheet) -> list[str]:
     return names
 
 
-def _words(sheet: Sheet, place: int, known: Sequence[str] = ()) -> Array:
+def _words(sheet: InputTable, place: int, known: Sequence[str] = ()) -> Array:
     """Whatever its case, a word is spelled as it is `known`, or else as it most often is."""
     cells = sheet.text(place)
     tidy = {cell: " ".join(cell.split()) for cell, _ in Counter(cells).most_common()}
@@ -108,7 +108,7 @@ def _words(sheet: Sheet, place: int, known: Sequence[str] = ()) -> Array:
     return np.array([tidy[cell] for cell in cells], object)
 
 
-def _for_csv(sheet: Sheet, place: int) -> list[str]:
+def _for_csv(sheet: InputTable, place: int) -> list[str]:
     """As written; but numbers get decimal points, like the predictions beside them."""
     cells = sheet.columns[place]
     if any("," in cell for cell in cells) and sheet.is_numeric(place):

@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.files.grid import SAMPLE, Grid, Row, overflow, read_content, to_grid
 from engine.files.headers import key
 from engine.files.numerals import is_number, plain_numbers
-from engine.files.tables import Sheet, to_sheet
+from engine.files.tables import InputTable, to_sheet
 from engine.population import Array
 from engine.wording import counted
 
@@ -91,7 +91,7 @@ def _counted(grid: Grid, first: Row, rows: list[Row]) -> dict[str, Any]:
     }
 
 
-def _table(sheet: Sheet) -> dict[str, Any]:
+def _table(sheet: InputTable) -> dict[str, Any]:
     _check_count(sheet.grid.path, len(sheet))
     items: dict[str, Any] = {}
     for name, headers in (("values", _VALUES), ("weights", _WEIGHTS)):
@@ -108,7 +108,7 @@ def _table(sheet: Sheet) -> dict[str, Any]:
     return items
 
 
-def _capacities(sheet: Sheet) -> list[tuple[int, float]]:
+def _capacities(sheet: InputTable) -> list[tuple[int, float]]:
     """Each capacity in a title or a column, after the number of its row."""
     grid, found = sheet.grid, []
     for row, cells in sheet.titles:

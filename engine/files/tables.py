@@ -17,7 +17,7 @@ _TOTALS = ("total", "totals", "grandtotal", "sum")
 
 
 @dataclass(frozen=True)
-class Sheet:
+class InputTable:
     """A table. Its columns are given by their index, which `find` and `require` look up."""
 
     grid: Grid
@@ -88,11 +88,11 @@ class Sheet:
             raise self.grid.mistake(self.row_numbers[wrong.argmax()], what)
 
 
-def read_table(path: Path) -> Sheet:
+def read_table(path: Path) -> InputTable:
     return to_sheet(read_grid(path))
 
 
-def to_sheet(grid: Grid) -> Sheet:
+def to_sheet(grid: Grid) -> InputTable:
     top, has_header = find_top(grid.rows[:SAMPLE])
     titles, rows = grid.rows[:top], grid.rows[top:]
     headers = rows.pop(0).cells if has_header else []
@@ -109,7 +109,7 @@ def to_sheet(grid: Grid) -> Sheet:
 
     cells = zip_longest(headers, units, *(row.cells for row in rows), fillvalue="")
     columns = [column for column in cells if any(column)]
-    return Sheet(
+    return InputTable(
         grid,
         titles,
         has_header,

@@ -9,8 +9,6 @@ import os
 import sys
 import time
 
-
-
 import jax
 import jax.numpy as jnp
 from evosax.algorithms import SimpleGA

@@ -1,6 +1,13 @@
-from PySide6.QtCore import QLocale
+import sys
+from functools import partial
 
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QMessageBox
+
+from engine.files.sources import open_source
+from gui.application import _report
 from gui.panels.editors import NumberEditor
+from gui.views.landscape import Landscape
 from tests.gui.walk import Walk
 
 
@@ -34,3 +41,21 @@ def test_every_field_takes_a_decimal_comma_in_a_locale_that_has_one(launch):
         assert user.snapshot.setup.problem.rest == 65.5
     finally:
         QLocale.setDefault(QLocale.c())
+
+
+def test_a_fault_while_painting_shows_a_dialog_and_leaves_the_run_savable(
+    user, folder, monkeypatch
+):
+    user.step(3)
+    monkeypatch.setattr(sys, "excepthook", partial(_report, user.window))
+    monkeypatch.setattr(sys, "__excepthook__", lambda *_: None)
+    with monkeypatch.context() as broken:
+        broken.setattr(Landscape, "draw", lambda *_: 1 / 0)
+        user.step()
+        user.wait(lambda: user.window.findChild(QMessageBox, "fault"))
+    (box,) = user.window.findChildren(QMessageBox)
+    assert "ZeroDivisionError" in box.detailedText()
+    box.accept()
+    user.window.save()
+    user.wait((folder / "run.evo").exists)
+    assert open_source(str(folder / "run.evo")).head.number == 4

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from engine.files.headers import key
-from engine.files.tables import Sheet
+from engine.files.tables import InputTable
 
 
 class Column(NamedTuple):
@@ -23,7 +23,7 @@ class Quantity:
         self.units = {word: unit for unit, words in spellings.items() for word in words.split()}
         self.alone = alone.split()
 
-    def columns(self, sheet: Sheet) -> list[Column]:
+    def columns(self, sheet: InputTable) -> list[Column]:
         """Those that hold this quantity, the best first."""
         found = []
         for place, header in enumerate(sheet.headers):
@@ -97,7 +97,7 @@ LATITUDE = Quantity("latitude lat positionlat", _ANGLES)
 LONGITUDE = Quantity("longitude lon long lng positionlong", _ANGLES)
 
 
-def with_units(sheet: Sheet) -> Sheet:
+def with_units(sheet: InputTable) -> InputTable:
     """Takes in a row of units such as hh:mm:ss or min/mi, which other tables never have."""
     first = [cells[0].strip("()[]") for cells in sheet.columns]
     has_unit = any(quantity.unit(cell) for cell in first for quantity in (TIME, SPEED, HEART_RATE))

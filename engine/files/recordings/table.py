@@ -14,7 +14,7 @@ from engine.files.recordings import columns
 from engine.files.recordings.columns import Column
 from engine.files.recordings.samples import SEMICIRCLE, Samples, Source, check_count
 from engine.files.recordings.times import read_times
-from engine.files.tables import Sheet
+from engine.files.tables import InputTable
 from engine.population import Array
 from engine.wording import listed, shorten
 
@@ -23,7 +23,7 @@ _EXPORT = "export one run with all its readings, as FIT or TCX."
 _PACE = re.compile(r"(\d{1,3})[:'′’]([0-5]\d)(?::([0-5]\d))?([.,]\d+)?(?:[\"″”]|'')?")
 
 
-def read_sheet(sheet: Sheet, units: Mapping[str, str]) -> Samples:
+def read_sheet(sheet: InputTable, units: Mapping[str, str]) -> Samples:
     check_count(sheet.grid.path, len(sheet))
     if not sheet.has_header:
         raise InputError(
@@ -43,7 +43,7 @@ def read_sheet(sheet: Sheet, units: Mapping[str, str]) -> Samples:
     return Samples(time, sheet.numbers(heart_rate.place), _sources(sheet), True, remarks)
 
 
-def _heart_rate(sheet: Sheet) -> Column:
+def _heart_rate(sheet: InputTable) -> Column:
     path, found = sheet.grid.path, columns.HEART_RATE.columns(sheet)
     if not found and any(_SUMMARY.match(key(header)) for header in sheet.headers):
         raise InputError(f"{path} has only averages, of laps or of whole activities; {_EXPORT}")
@@ -55,21 +55,21 @@ def _heart_rate(sheet: Sheet) -> Column:
     return found[0]
 
 
-def _time(sheet: Sheet) -> Column:
+def _time(sheet: InputTable) -> Column:
     for column in columns.TIME.columns(sheet):
         if any(cell.lower() not in NO_NUMBER for cell in sheet.columns[column.place]):
             return column
     raise _lacking(sheet, "time")
 
 
-def _lacking(sheet: Sheet, name: str) -> InputError:
+def _lacking(sheet: InputTable, name: str) -> InputError:
     present = shorten(" ".join(", ".join(sheet.headers).split()), 120)
     return InputError(
         f'{sheet.grid.path} has no {name}; head a column "{name}". The columns are {present}.'
     )
 
 
-def _timed_rows(sheet: Sheet, clock: Column, heart_rate: Column) -> Sheet:
+def _timed_rows(sheet: InputTable, clock: Column, heart_rate: Column) -> InputTable:
     is_timed, is_read = (
         np.array([cell.lower() not in NO_NUMBER for cell in sheet.columns[column.place]])
         for column in (clock, heart_rate)
@@ -82,7 +82,7 @@ def _timed_rows(sheet: Sheet, clock: Column, heart_rate: Column) -> Sheet:
     )
 
 
-def _sources(sheet: Sheet) -> Iterator[Source]:
+def _sources(sheet: InputTable) -> Iterator[Source]:
     speeds, paces = columns.SPEED.columns(sheet), columns.PACE.columns(sheet)
     for column in sorted(speeds + paces, key=lambda column: not _speed_unit(column)):
         if column in paces or any(map(_PACE.fullmatch, sheet.columns[column.place])):
@@ -102,7 +102,7 @@ def _speed_unit(column: Column) -> str:
     return column.unit or ("m/s" if column.meaning == "enhancedspeed" else "")
 
 
-def _paces(sheet: Sheet, column: Column) -> Array:
+def _paces(sheet: InputTable, column: Column) -> Array:
     """In minutes, from 5:30 or 5.5."""
     cells = sheet.columns[column.place]
     clocks = [_PACE.fullmatch(cell) for cell in cells]

@@ -10,7 +10,7 @@ import numpy as np
 from engine import limits
 from engine.files.recordings.columns import Column
 from engine.files.recordings.units import SECONDS, UnknownUnitError, settle
-from engine.files.tables import Sheet
+from engine.files.tables import InputTable
 from engine.population import Array
 from engine.wording import shorten
 
@@ -32,7 +32,9 @@ def iso_seconds(text: str) -> float:
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
-def read_times(sheet: Sheet, column: Column, units: Mapping[str, str]) -> tuple[Array, list[str]]:
+def read_times(
+    sheet: InputTable, column: Column, units: Mapping[str, str]
+) -> tuple[Array, list[str]]:
     """Seconds from any origin, `(rows,)`, and remarks. No cell may be missing."""
     cells = sheet.columns[column.place]
     if sheet.is_numeric(column.place):
@@ -43,7 +45,7 @@ def read_times(sheet: Sheet, column: Column, units: Mapping[str, str]) -> tuple[
     return _clocks(sheet, column, units)
 
 
-def _numbers(sheet: Sheet, column: Column, units: Mapping[str, str]) -> Array:
+def _numbers(sheet: InputTable, column: Column, units: Mapping[str, str]) -> Array:
     values = sheet.numbers(column.place, complete=True)
     stated = column.unit if column.unit in SECONDS else ""
     first, last = _SERIAL_DAYS
@@ -55,7 +57,7 @@ def _numbers(sheet: Sheet, column: Column, units: Mapping[str, str]) -> Array:
         return values * SECONDS[settle("time_unit", column.name, stated, units)]
 
 
-def _clocks(sheet: Sheet, column: Column, units: Mapping[str, str]) -> tuple[Array, list[str]]:
+def _clocks(sheet: InputTable, column: Column, units: Mapping[str, str]) -> tuple[Array, list[str]]:
     """A run is shorter than a day, so its dates need no reading, and 01/02 is no puzzle."""
     clocks, dates = _split(sheet, column)
     is_short = np.array([not clock["third"] for clock in clocks])
@@ -82,7 +84,7 @@ def _clocks(sheet: Sheet, column: Column, units: Mapping[str, str]) -> tuple[Arr
     return time, remarks
 
 
-def _split(sheet: Sheet, column: Column) -> tuple[list[re.Match[str]], list[str]]:
+def _split(sheet: InputTable, column: Column) -> tuple[list[re.Match[str]], list[str]]:
     """Each cell's clock reading, and whatever else is in it."""
     clocks, dates = [], []
     for row, cell in zip(sheet.row_numbers, sheet.columns[column.place], strict=True):
