@@ -123,6 +123,7 @@ class Lab(QObject):
         self.planner.show_draft(draft := Draft.of(results.plan))
         self.board.clear()
         self.conductor.show(results, None, None)
+        self._show_state()
         self.settings_wanted.emit(draft.settings)
         self._replan()
 

@@ -82,6 +82,8 @@ class View(QWidget, Generic[S]):
         """Show a frame. A hidden view does no work until it is seen."""
         self._waiting = frame
         if not self.isVisible():
+            if self.ready and self.frame.run != frame.run:
+                del self.frame  # or it would keep a replaced run's history in memory
             return
         applies = self.suits(frame)
         if self._excuse.isHidden() != applies:
