@@ -60,6 +60,7 @@ class Lab(QObject):
         self.earlier.fill([])
         self.footer = self._footer()
         self._connect()
+        self._show_state()
         self._replan()
 
     def _action(self, text: str, keys: str, act: Any) -> QAction:
