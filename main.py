@@ -17,7 +17,7 @@ from engine.trust import trust_everything
 W = TypeVar("W")
 
 _NEEDING_OUT = ("plots", "individuals", "predict", "report", "gif", "author", "notes")
-_SOURCE = "a settings file, a saved run or experiment (.evo), or the name of a built-in example"
+_SOURCE = "a settings file, a saved .evo file or its HTML report, or a built-in example's name"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -82,14 +82,14 @@ def _trust_option(parser: ArgumentParser) -> None:
     parser.add_argument("--trust", action="store_true", help="run any Python code that it names")
 
 
-def _setting_options(parser: ArgumentParser) -> None:
+def _setting_options(parser: ArgumentParser, example: str = "algorithm.population=50") -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="use this seed")
     parser.add_argument(
         "--set",
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help="change a setting, such as algorithm.population=50; may be repeated",
+        help=f"change a setting, such as {example}; may be repeated",
     )
 
 
@@ -107,8 +107,10 @@ def _headless_options(parser: ArgumentParser) -> None:
     _output_options(parser)
     parser.add_argument("source", metavar="SOURCE", help=_SOURCE)
     parser.add_argument("--report", action="store_true", help="write an HTML and a PDF report")
-    parser.add_argument("--author", metavar="NAME", help="for the report and the .evo file")
-    parser.add_argument("--notes", type=Path, metavar="FILE", help="a text file, for the same")
+    parser.add_argument("--author", metavar="NAME", help="put this name on the report and the .evo")
+    parser.add_argument(
+        "--notes", type=Path, metavar="FILE", help="put this file's text on the report and the .evo"
+    )
     parser.add_argument("--afresh", action="store_true", help="make a saved one again, from 0")
 
 
@@ -271,7 +273,7 @@ def _lesson(options: Namespace) -> int:
 
 
 def _worksheets_options(parser: ArgumentParser) -> None:
-    _setting_options(parser)
+    _setting_options(parser, "students=30")
     parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="save them here")
     parser.add_argument("--force", action="store_true", help="let --out overwrite files")
 

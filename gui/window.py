@@ -284,6 +284,8 @@ class Window(QMainWindow):
         """Buttons and menus take no focus, so a field would not otherwise know that it is done."""
         if isinstance(field := QApplication.focusWidget(), Field):
             field.commit()
+            if not field.property("wrong"):
+                self.workspace.setFocus()  # or the next key would be typed into it
 
     def _on_edited(self, edits: Mapping[str, Any]) -> None:
         if self.frame and not may_run(self, self.form.settings):

@@ -31,7 +31,7 @@ from engine.problems.trees import TreeProblem
 from engine.settings.differences import contrast
 from engine.snapshot import Snapshot
 from engine.timeline import Timeline
-from engine.wording import STOP_REASONS, describe_best, number, shorten
+from engine.wording import STOP_REASONS, counted, describe_best, number, shorten
 
 _HISTORY_BYTES = 16_000_000  # for each branch, so that the page still opens in a browser
 _LOG_ROWS = 11
@@ -86,7 +86,10 @@ def of_run(timeline: Timeline) -> Contents:
 def of_experiment(report: Report) -> Contents:
     results = as_judged(report)
     plan = results.plan
-    facts = {"Runs": f"{results.done:,} in all. {report.caption}.", "Seed": str(plan.seed)}
+    facts = {
+        "Runs": f"{results.done:,} in {counted(len(plan.cells), 'combination')}",
+        "Seed": str(plan.seed),
+    }
     return Contents(
         "experiment",
         report.title,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QKeySequence, QShortcut, QTextBlock, QTextCursor, QTextTable
+from PySide6.QtGui import QKeySequence, QShortcut, QTextBlock, QTextCursor, QTextFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from gui.help.pages import GLOSSARY, Section, anchor, pages, search, sections
@@ -104,6 +104,10 @@ class HelpWindow(QDialog):
             if form.headingLevel() > 1:
                 form.setTopMargin(18)
                 form.setBottomMargin(4)
+            elif not (QTextCursor(block).currentTable() or block.textList()):
+                is_code = _is_code(block)
+                form.setTopMargin(0 if is_code and _is_code(block.previous()) else 9)
+                form.setLeftMargin(16 * is_code)
             form.setNonBreakableLines(False)
             QTextCursor(block).setBlockFormat(form)
         for table in self.text.document().rootFrame().childFrames():
@@ -111,6 +115,11 @@ class HelpWindow(QDialog):
                 look = table.format()
                 look.setBorderCollapse(True)
                 look.setCellPadding(4)
+                look.setTopMargin(9)
                 look.setBorderBrush(self.palette().mid())
                 table.setFormat(look)
         editing.endEditBlock()
+
+
+def _is_code(block: QTextBlock) -> bool:
+    return block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeFence)

@@ -255,6 +255,8 @@ class Guide(QObject):
             window.splitter.setSizes([0, window.form.minimumWidth(), 10_000])
         side.setVisible(not is_presenting)
         panel.setVisible(self.script is not None)
+        if self.script:
+            window.splitter.setSizes([panel.width(), 10_000])
         self._stagehand.make_room()
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from engine.files.sources import open_document
 from gui.application import application
@@ -101,10 +101,12 @@ def launch(qtbot, qapp, tmp_path, monkeypatch):
 
     gc.disable()  # as the application does
     yield start
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Yes)  # to quit
     for driver in drivers:
         driver.window.close()
         driver.window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.unfreeze()
     gc.collect()
     gc.enable()
 
