@@ -51,7 +51,8 @@ class HelpWindow(QDialog):
     def show_page(self, page: str, place: str = "") -> None:
         if page != self.page:
             self.page = page
-            self.text.setMarkdown(pages()[page])
+            # Straight after code, Qt would put a table's first heading in the wrong row.
+            self.text.setMarkdown(pages()[page].replace("```\n\n|", "```\n\n&nbsp;\n\n|"))
             self._set_type()
         bar, layout = self.text.verticalScrollBar(), self.text.document().documentLayout()
         headings = (b for b in self._blocks() if b.blockFormat().headingLevel() > 1)

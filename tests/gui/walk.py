@@ -3,6 +3,7 @@
 python -m tests.gui.walk SEED STEPS
 """
 
+import faulthandler
 import gc
 import random
 import sys
@@ -207,6 +208,7 @@ def long_walk(seed, steps, folder):
     window.settled_frame()
     with walk.answering():
         for number in range(1, steps + 1):
+            faulthandler.dump_traceback_later(25, exit=True)  # which shows where it hangs
             walk.step()
             if not number % 50:
                 gc.collect()
