@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import (
@@ -17,9 +17,11 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.files.output import replacing
-from engine.files.reports import Picture
 from gui.theme import PRINT, font
 from gui.views.base import S, View
+
+if TYPE_CHECKING:
+    from engine.files.reports import Picture
 
 FORMATS = ("png", "svg", "pdf")
 _SCREEN_DPI, _REPORT_DPI, _PRINT_DPI = 96, 192, 300
@@ -67,8 +69,10 @@ class Page(Generic[S]):
         image.setDotsPerMeterY(image.dotsPerMeterX())
         return image
 
-    def picture(self) -> Picture:
+    def picture(self) -> "Picture":
         """For a report, which has several."""
+        from engine.files.reports import Picture
+
         buffer = QBuffer()
         QImageWriter(buffer, b"png").write(self.image(_REPORT_DPI))
         fitted = self._size.scaled(_IN_A_REPORT, Qt.AspectRatioMode.KeepAspectRatio)

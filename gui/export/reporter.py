@@ -2,14 +2,15 @@
 
 from contextlib import suppress
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from engine.cover import Cover
-from engine.files.reports import Contents
 from engine.progress import CancelledError
-from gui.export.dialogs import ReportDialog
 from gui.export.exporter import Exporter
-from gui.export.paper import write_report
 from gui.views.base import S
+
+if TYPE_CHECKING:
+    from engine.files.reports import Contents
 
 
 class Covers:
@@ -31,13 +32,16 @@ class Reporter(Exporter[S]):
         """As it was when it was opened."""
         raise NotImplementedError
 
-    def contents(self, frame: S) -> Contents:
+    def contents(self, frame: S) -> "Contents":
         raise NotImplementedError
 
     def at_its_end(self, frame: S) -> S:
         return frame
 
     def report(self) -> None:
+        from gui.export.dialogs import ReportDialog
+        from gui.export.paper import write_report
+
         frame = self.at_its_end(self._frame())
         figures = [figure for figure in self.menus if figure.suits(frame)]
         original = self.cover_of(frame)

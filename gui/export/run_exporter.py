@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
@@ -12,22 +13,21 @@ from engine.cover import Cover
 from engine.files import running
 from engine.files.logs import individuals_bytes, log_rows, write_individuals, write_log
 from engine.files.models import write_model, write_predictions, write_python
-from engine.files.reports import Contents, of_run
 from engine.files.saved_run import save_run
 from engine.files.settings_file import write_settings
 from engine.problems.programme import Programme
 from engine.problems.supervised import Supervised
 from engine.problems.trees import TreeProblem
 from engine.timeline import Timeline
-from gui.export.animation import Film
-from gui.export.dialogs import AnimationDialog
-from gui.export.paper import write_programme
 from gui.export.reporter import Reporter
 from gui.export.saver import last_folder
 from gui.frame import Frame
 from gui.task import waiting
 from gui.views.base import Figure, View
 from gui.views.catalogue import OF_A_RUN
+
+if TYPE_CHECKING:
+    from engine.files.reports import Contents
 
 _MOST_ROWS_TO_COPY = 100_000
 _OF_THE_RUNNING_LAB = {
@@ -83,6 +83,8 @@ class RunExporter(Reporter):
             )
 
     def print_programme(self) -> None:
+        from gui.export.paper import write_programme
+
         frame = self._frame()
         if not isinstance(frame.head.setup.problem, Programme):  # another has just been opened
             return
@@ -98,7 +100,9 @@ class RunExporter(Reporter):
     def cover_of(self, frame: Frame) -> Cover:
         return frame.timeline.cover
 
-    def contents(self, frame: Frame) -> Contents:
+    def contents(self, frame: Frame) -> "Contents":
+        from engine.files.reports import of_run
+
         return of_run(self.covered(frame))
 
     def at_its_end(self, frame: Frame) -> Frame:
@@ -107,6 +111,9 @@ class RunExporter(Reporter):
         )
 
     def animate(self) -> None:
+        from gui.export.animation import Film
+        from gui.export.dialogs import AnimationDialog
+
         frame = self._frame()
         if not frame.head.number:
             self.failed.emit("There is only generation 0 so far; run it first.")

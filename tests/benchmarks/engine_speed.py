@@ -129,7 +129,9 @@ def experiment(given, *options):
 def evosax(name):
     """Its seconds for a generation, if EVOSAX_PYTHON names a Python that has it."""
     if python := os.environ.get("EVOSAX_PYTHON"):
-        command = [python, Path(__file__).with_name("evosax_speed.py"), name]
+        # On one core from the start; confined any later, JAX is up to three times slower.
+        one_core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+        command = [*one_core, python, Path(__file__).with_name("evosax_speed.py"), name]
         return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     return None
 

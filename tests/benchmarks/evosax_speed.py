@@ -5,7 +5,6 @@ mutation; bits are the genes' signs. It keeps the best of each generation, and n
 """
 
 import json
-import os
 import sys
 import time
 
@@ -76,5 +75,4 @@ def seconds_each(cost, size, length, runs):
 
 
 if __name__ == "__main__":
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # before JAX counts the cores
     print(json.dumps(seconds_each(*WORKLOADS[sys.argv[1]]) if sys.argv[1] in WORKLOADS else None))
