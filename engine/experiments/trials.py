@@ -10,6 +10,7 @@ from engine.batch import Batch
 from engine.errors import InputError
 from engine.experiments.curves import Tracing, marks_between
 from engine.experiments.targets import Target
+from engine.operators.stage import Setup
 from engine.population import Array
 from engine.problems.python import PythonFunction
 from engine.problems.trees import TreeProblem
@@ -133,14 +134,15 @@ class Order:
         records["evaluations_to_success"] = success
         for name in ("evaluations", "invalid", "moves"):
             records[name] = last[name]
-        solutions = batch.evolution.era(0).setup.genome.decode(batch.champions)
+        setup = batch.evolution.era(0).setup
+        solutions = setup.genome.decode(batch.champions)
         is_flawed = [bool(problem.flaw(solution)) for solution in solutions]
         for name in ("best_fitness", "evaluations_to_success"):
             records[name][is_flawed] = np.nan
         width = marks.searchsorted(last["evaluations"][:traced].max(initial=0)) + 1
         return Trials(
             records,
-            _details(batch, np.isfinite(records["best_fitness"])),
+            _details(setup, solutions, np.isfinite(records["best_fitness"])),
             tracing.curves()[:, :width],
         )
 
@@ -165,9 +167,8 @@ def _most_evaluations(settings: Settings) -> int:
     return min(most, stop.evaluations + each) if stop.evaluations else most
 
 
-def _details(batch: Batch, is_valid: Array) -> dict[str, Array]:
-    setup = batch.evolution.era(0).setup
-    solutions, names = setup.genome.decode(batch.champions), setup.genome.names
+def _details(setup: Setup, solutions: Array, is_valid: Array) -> dict[str, Array]:
+    names = setup.genome.names
     details = {}
     if 0 < len(names) <= _MOST_VARIABLES:
         details = {f"best_solution.{name}": x for name, x in zip(names, solutions.T, strict=True)}
