@@ -100,11 +100,13 @@ class Arena(QDialog):
     def _lay_out(self) -> None:
         *entries, stop = self.buttons.values()
         top = (plain_label("Fit"), *entries, plain_label("  Model"), self.model)
-        self.chart_tabs, charts = _tabbed("Charts", self.charts, *(c.controls for c in self.charts))
+        self.chart_tabs, self._chart_pane = _tabbed(
+            "Charts", self.charts, *(c.controls for c in self.charts)
+        )
         self.table_tabs, tables = _tabbed("Tables", [self.summary, self.details])
         self.table_tabs.currentChanged.connect(self._show_notes)
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        splitter.addWidget(charts)
+        splitter.addWidget(self._chart_pane)
         splitter.addWidget(stacked(tables, self.notes, stretching=tables))
         splitter.setSizes([5200, 4800])
         layout = QVBoxLayout(self)
@@ -187,6 +189,7 @@ class Arena(QDialog):
         for each in (self.bar, self.buttons["Stop"]):
             each.setVisible(bool(self.task))
         self._export.setEnabled(self.contest is not None)
+        self._chart_pane.setVisible(self.contest is not None)
         self._show_progress()
         (self._ticker.start if self.task else self._ticker.stop)()
 

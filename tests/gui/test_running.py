@@ -102,7 +102,9 @@ def test_one_action_compares_and_all_of_it_can_be_exported(launch, folder):
     user.pick("problem.model", "lag")
     user.window.running_lab.compare.trigger()
     arena = user.window.running_lab.arena
+    assert not arena.chart_tabs.isVisible()  # nothing to draw yet
     user.wait(lambda: not arena.task)
+    assert arena.chart_tabs.isVisible()
     errors = {row[0]: float(row[1]) for row in arena.summary.sheet.rows}
     assert errors["Recommended GA"] == pytest.approx(errors["LM, ten starts"], abs=0.02)
     assert len(errors) == 6 and "the paper's finding" in arena.notes.text()
